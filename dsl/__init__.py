@@ -1,0 +1,1 @@
+"""The page as arrays, and the language of forms that describe actions on it."""

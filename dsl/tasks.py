@@ -1,0 +1,93 @@
+"""A taught task is a tree with steps at its leaves. Each node names the notebook cells that it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from dsl.forms import Form
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Stored in a session just as it is, with each form as its text."""
+
+
+class Reading(Record, frozen=True):
+    form: Form
+    p: float
+
+
+class Habits(Record, frozen=True):
+    """What the demonstration showed besides the reason for a step."""
+
+    ties: tuple[Form, ...] = ()  # true of the target; they only choose among equals, and never find one
+    rivals: tuple[str, ...] = ()  # the other controls' names, none of which is a rewording of the target's
+    commits: bool = False  # whether the step may change something that lasts
+    confirmation: str = ""  # the notice that followed, without the words that came from inputs
+    complained: bool = False  # whether a notice that looks like an error followed, and so is no error
+
+
+class Step(Record, frozen=True, tag="step"):
+    """One action. With no readings it was only described, and is read from its words when its turn comes."""
+
+    cells: tuple[int, ...]
+    words: str
+    readings: tuple[Reading, ...] = ()  # best first; what their sum leaves of 1 is doubt
+    shown: int | None = None  # which action of its first cell it was learned from
+    habits: Habits = Habits()
+
+
+class ForEach(Record, frozen=True, tag="for each"):
+    """`over` is a list, whose items become `$item`, or elements, found afresh on each pass as `current()`."""
+
+    cells: tuple[int, ...]
+    over: Form
+    body: tuple[Node, ...]
+    more: tuple[Node, ...] = ()  # brings up further elements, such as the next page, once these are used up
+
+
+class Until(Record, frozen=True, tag="until"):
+    cells: tuple[int, ...]
+    condition: Form
+    body: tuple[Node, ...]
+
+
+class If(Record, frozen=True, tag="if"):
+    cells: tuple[int, ...]
+    condition: Form
+    then: tuple[Node, ...]
+    otherwise: tuple[Node, ...] = ()
+
+
+class Stop(Record, frozen=True, tag="stop"):
+    """Something that tutor could not express. A run that gets here is unsure."""
+
+    cells: tuple[int, ...]
+    reason: str
+
+
+Node = Step | ForEach | Until | If | Stop
+
+
+class Task(Record, frozen=True):
+    body: tuple[Node, ...] = ()
+    request: str = ""  # the taught request, against which a new one is compared
+
+    def nodes(self) -> Iterator[Node]:
+        return walk(self.body)
+
+    def steps(self) -> Iterator[Step]:
+        return (node for node in self.nodes() if isinstance(node, Step))
+
+
+def walk(nodes: tuple[Node, ...]) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        match node:
+            case ForEach():
+                yield from walk(node.body + node.more)
+            case Until():
+                yield from walk(node.body)
+            case If():
+                yield from walk(node.then + node.otherwise)

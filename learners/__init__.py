@@ -1,0 +1,1 @@
+"""What words and demonstrations mean: the backends, procedures and questions."""

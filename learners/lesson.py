@@ -1,0 +1,36 @@
+"""What a learner is given: sentences and the actions that were shown for them. Secrets are already placeholders."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dsl.actions import Action
+from dsl.forms import Form, Scene
+from dsl.page import Page
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """One demonstrated action. The scene has the page before it, the inputs, and the outputs read until then."""
+
+    scene: Scene
+    action: Action
+    after: Page | None = None  # once the action had had its effect
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a person has said about one demonstrated action, directly or by answering a question."""
+
+    pinned: Form | None = None
+    rejected: frozenset[Form] = frozenset()
+    examples: tuple[Shown, ...] = ()  # the same step on other instances, or on a variation of the page
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: int
+    sentence: str
+    shown: tuple[Shown, ...] = ()
+    advice: Mapping[int, Advice] = field(default_factory=dict)  # by position in `shown`; at 0 if nothing was shown

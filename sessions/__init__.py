@@ -1,0 +1,1 @@
+"""The notebook as data: cells, examples, answers, lessons and the file format."""

@@ -1,0 +1,1 @@
+"""Benchmarks and the training corpus. Only the command line imports this package."""
