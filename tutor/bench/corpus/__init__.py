@@ -10,7 +10,7 @@ The corpus is model-written: a language model wrote every sentence, in imitation
 - ``chatty``: first person, with fillers
 - ``nonnative``: English as a second language
 
-A ``.lessons`` file holds one page's lessons, each opened by a line like ``# lesson wob/click-link seed=12 voice=terse``.
+A ``.lessons`` file holds one page's lessons, each after a line like ``# lesson wob/click-link seed=12 voice=terse``.
 Seeds run from 10 to 999, and no lesson uses a task in ``tutor.bench.wob_tasks.SET_ASIDE``.
 """
 
