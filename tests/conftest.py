@@ -1,0 +1,101 @@
+"""A real browser, and a web site on loopback whose pages each test writes for itself."""
+
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from tutor.browser import launch
+
+
+class Site:
+    """Serves the same pages on two origins. Any request may carry `?delay=MILLISECONDS` and `?status=CODE`.
+
+    `posts` has the body of each POST, as text; `requests` has the method and path of every request.
+    """
+
+    def __init__(self):
+        self.pages, self.posts, self.requests = {}, [], []
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.site = self
+        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        self.other_origin = f"http://localhost:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def page(self, html, path="/", headers=None):
+        """Serve `html` at `path`, and return its address."""
+        self.pages[path] = (html, headers or {})
+        return self.origin + path
+
+    def other(self, html, path="/other", headers=None):
+        """The same, with an address on another site."""
+        self.page(html, path, headers)
+        return self.other_origin + path
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, request, client_address):
+        """A browser that leaves a page drops its connections."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        site, url = self.server.site, urlsplit(self.path)
+        query = dict(parse_qsl(url.query))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        site.requests.append((self.command, self.path))
+        time.sleep(int(query.get("delay", 0)) / 1000)
+        if self.command == "POST":
+            site.posts.append(sent.decode(errors="replace"))
+        known = url.path in site.pages or self.command == "POST" or "delay" in query
+        html, headers = site.pages.get(url.path, ("ok" if known else "Not found", {}))
+        body = html.encode()
+        self.send_response(int(query.get("status", 200 if known else 404)))
+        for name, value in {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def site():
+    site = Site()
+    yield site
+    site.close()
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    async with launch(headless=True) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+async def _shared_tab(browser):
+    return [await browser.tab()]
+
+
+@pytest.fixture
+async def tab(browser, _shared_tab, tmp_path):
+    """One tab serves many tests, since `open` wipes it and a new one is slow to make."""
+    if _shared_tab[0].closed:
+        _shared_tab[0] = await browser.tab()
+    tab = _shared_tab[0]
+    tab.request_selector, tab.downloads = None, tmp_path / "downloads"
+    return tab

@@ -1,0 +1,8 @@
+"""Real Chromium: look at a page, act on it, wait for what follows, and record a person."""
+
+from tutor.browser.chromium import Browser, has_display, launch
+from tutor.browser.effects import Effect
+from tutor.browser.sameness import same_value
+from tutor.browser.tab import Tab
+
+__all__ = ["Browser", "Effect", "Tab", "has_display", "launch", "same_value"]

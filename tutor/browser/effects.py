@@ -1,0 +1,194 @@
+"""Wait for what an action started, and say what came of it."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from time import monotonic, time
+from urllib.parse import urlsplit
+
+import msgspec
+from pathvalidate import sanitize_filename
+from playwright.async_api import Download, Error, Frame, Request, Response
+
+from tutor.browser.looks import FRAME_SECONDS
+from tutor.browser.script import DocumentGone, call
+from tutor.browser.windows import START_SECONDS, Windows
+
+DEADLINE_SECONDS = 30.0
+_READS = {"GET", "HEAD", "OPTIONS"}
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What followed from an action.
+
+    `sent`: a request other than a GET left. `refusals`: its requests that failed or got a status of 400 or more.
+    `unfinished`: the deadline passed with some of its work still going on.
+    """
+
+    sent: bool = False
+    refusals: tuple[str, ...] = ()
+    navigated: bool = False
+    downloads: tuple[Path, ...] = ()
+    unfinished: bool = False
+
+
+class Report(msgspec.Struct):
+    """A frame's account: the guard's verdict, the element's state, and the addresses it asked for on its own."""
+
+    unfinished: bool = False
+    unrelated: list[str] = []
+    verdict: str | None = None
+    value: str | None = None
+    checked: bool | None = None
+
+
+class Aftermath:
+    """Watches one action, from just before it until all that it started has ended.
+
+    Only a page knows why it made a request, but it may be gone before it can say. So requests are watched from
+    outside, and those that a page disowns are left out.
+    """
+
+    def __init__(self, windows: Windows, folder: Path) -> None:
+        self._windows, self._folder = windows, folder
+        self._since = int(time() * 1000)
+        self._window = windows.newest
+        self._requests: dict[Request, str | None] = {}  # None while in flight, then its fault or ""
+        self._unrelated: set[str] = set()
+        self._saved: list[Path] = []
+        self._navigated = self._unfinished = False
+        self.frame = self._window.main_frame
+        self.extend()
+
+    def __enter__(self) -> Aftermath:
+        self._windows.expected.clear()
+        self._windows.navigated.clear()
+        self._windows.context.on("request", self._on_request)
+        self._windows.context.on("response", self._on_response)
+        self._windows.context.on("requestfailed", self._on_failure)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._windows.context.remove_listener("request", self._on_request)
+        self._windows.context.remove_listener("response", self._on_response)
+        self._windows.context.remove_listener("requestfailed", self._on_failure)
+
+    def extend(self) -> None:
+        """Start the deadline anew: the time that a dialog stood open is not the page's."""
+        self._deadline = monotonic() + DEADLINE_SECONDS
+
+    @property
+    def effect(self) -> Effect:
+        ours = self._ours()
+        return Effect(
+            sent=any(request.method not in _READS for request in ours),
+            refusals=tuple(
+                f"{request.method} {urlsplit(request.url).path}: {fault}"
+                for request, fault in ours.items()
+                if fault and request.resource_type != "ping"
+            ),
+            navigated=self._navigated,
+            downloads=tuple(self._saved),
+            unfinished=self._unfinished,
+        )
+
+    async def wait(self) -> Report:
+        """Wait until nothing that the action started is left, and return the report of the frame acted in."""
+        windows = self._windows
+        others = [frame for frame in self._window.frames if frame is not self.frame]
+        report = await self._settle(self.frame, "conclude")
+        await asyncio.gather(*(self._settle(frame, "conclude") for frame in others))
+        while True:
+            if not await windows.until(lambda: not self._busy(), self._left()):
+                self._unfinished = True
+            arrived, windows.navigated = windows.navigated, []
+            self._navigated |= self._window.is_closed() or any(f is self.frame or not f.parent_frame for f in arrived)
+            if not arrived or not self._left():
+                break
+            await asyncio.gather(*map(self._load, arrived))
+        while windows.downloads:
+            await self._keep(windows.downloads.pop(0))
+        return report
+
+    def _left(self) -> float:
+        return max(0.0, self._deadline - monotonic())
+
+    def _busy(self) -> bool:
+        if not self._windows.context.pages:
+            return False
+        flying = (request for request, fault in self._ours().items() if fault is None)
+        return self._windows.loading or any(r.method not in _READS or r.resource_type == "document" for r in flying)
+
+    def _ours(self) -> dict[Request, str | None]:
+        return {
+            request: fault
+            for request, fault in self._requests.items()
+            if request.resource_type == "document" or request.url not in self._unrelated
+        }
+
+    async def _settle(self, frame: Frame, function: str) -> Report:
+        report = Report()
+        if frame.url or frame is self.frame:
+            with suppress(DocumentGone):
+                patience = self._left() if frame is self.frame or not frame.parent_frame else FRAME_SECONDS
+                report = await call(frame, function, self._since, patience * 1000, answer=Report)
+                self._unfinished |= report.unfinished and patience != FRAME_SECONDS
+                self._unrelated.update(report.unrelated)
+        return report
+
+    async def _load(self, frame: Frame) -> None:
+        with suppress(Error):
+            await frame.wait_for_load_state(timeout=self._left() * 1000 + 1)
+        await self._settle(frame, "settle")
+
+    async def _keep(self, download: Download) -> None:
+        try:
+            async with asyncio.timeout(max(self._left(), DEADLINE_SECONDS) * 10):
+                if not await download.failure():
+                    self._saved.append(path := _claim(self._folder, download.suggested_filename))
+                    return await download.save_as(path)
+        except (Error, OSError):
+            pass
+        self._unfinished = True
+
+    def _on_request(self, request: Request) -> None:
+        if request.resource_type in ("document", "fetch", "xhr", "ping"):
+            self._requests[request] = None
+
+    def _on_response(self, response: Response) -> None:
+        if "attachment" in response.headers.get("content-disposition", "") and response.request.is_navigation_request():
+            self._windows.expected["download"] = monotonic() + START_SECONDS
+        self._end(response.request, f"status {response.status}" if response.status >= 400 else "")
+
+    def _on_failure(self, request: Request) -> None:
+        # A page calls off requests that it no longer needs, and a download ends its navigation in the same way.
+        self._end(request, "" if request.failure == "net::ERR_ABORTED" else request.failure or "failed")
+
+    def _end(self, request: Request, fault: str) -> None:
+        if request in self._requests:
+            self._requests[request] = self._requests[request] or ("" if self._is_aside(request) else fault)
+            self._windows.notify()
+
+    def _is_aside(self, request: Request) -> bool:
+        """Whether this is the loading of some other frame, such as an advertisement's."""
+        with suppress(Error):  # a new window's first request has no frame yet
+            inner = request.frame.parent_frame and request.frame is not self.frame
+            return bool(inner) and request.method in _READS and request.is_navigation_request()
+        return False
+
+
+def _claim(folder: Path, suggested: str) -> Path:
+    """Create an empty file with a safe name that no other file has."""
+    name = Path(sanitize_filename(suggested, "_", max_len=200).lstrip(". ") or "download")
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        path = folder / (name if number == 1 else f"{name.stem} ({number}){name.suffix}")
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    return path

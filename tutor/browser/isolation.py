@@ -1,0 +1,70 @@
+"""Give each run the same start. A new context is the sure way; wiping one window is many times quicker."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Browser, Error, StorageState
+
+from tutor.browser.effects import Aftermath
+from tutor.browser.errors import BadStorage, BrowserClosed
+from tutor.browser.script import DocumentGone, call, page_script
+from tutor.browser.windows import Windows
+
+LEAVE_SECONDS = 2.0
+_STORES = "indexeddb,cache_storage,service_workers,file_systems,storage_buckets"
+
+
+async def new_windows(browser: Browser, state: StorageState | None, *, headless: bool) -> Windows:
+    try:
+        context = await browser.new_context(storage_state=state, no_viewport=not headless)
+        windows = Windows(context)
+        await context.add_init_script(page_script())
+        await windows.session((await context.new_page()).main_frame)
+    except Error as error:
+        if state and browser.is_connected():
+            raise BadStorage("The browser does not accept the cookies or storage in the saved login.") from error
+        raise BrowserClosed from None
+    return windows
+
+
+async def wipe(windows: Windows, state: StorageState | None) -> bool:
+    """Put back the first cookies and storage. False if the run went where a wipe cannot be sure to reach."""
+    context = windows.context
+    if windows.dialog or windows.crashed or windows.opened > 1 or not context.pages or len(windows.origins) != 1:
+        return False
+    (origin,), window = windows.origins, windows.newest
+    saved: Any = next((entry for entry in (state or {}).get("origins", []) if entry["origin"] == origin), {})
+    if not window.url.startswith(f"{origin}/") or saved.get("indexedDB") or context.service_workers or window.workers:
+        return False
+    try:
+        async with asyncio.timeout(LEAVE_SECONDS):
+            if await call(window.main_frame, "leave", saved.get("localStorage", [])) != "clean":
+                return False
+            session = await windows.session(window.main_frame)
+            await asyncio.gather(
+                session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _STORES}),
+                session.send("Network.clearBrowserCookies"),
+            )
+            if state and state["cookies"]:
+                await context.add_cookies(state["cookies"])  # type: ignore[arg-type]
+    except (Error, DocumentGone, BrowserClosed, TimeoutError):
+        return False
+    windows.origins.clear()
+    return True
+
+
+async def close(windows: Windows, downloads: Path) -> None:
+    """Close a context, once a page that saves as it is left has had the chance to."""
+    with suppress(Error, DocumentGone, BrowserClosed, TimeoutError):
+        async with asyncio.timeout(LEAVE_SECONDS):
+            if not windows.dialog and await call(windows.newest.main_frame, "leave", None) == "farewell":
+                windows.context.on("dialog", lambda dialog: dialog.accept())
+                with Aftermath(windows, downloads) as aftermath:
+                    await windows.newest.goto("about:blank")
+                    await aftermath.wait()
+    with suppress(Error):
+        await windows.context.close()

@@ -1,0 +1,251 @@
+// Which timers, frames and requests follow from what. Each is a job that remembers the job in whose callback it was
+// started, so a chain can be traced to its root: an event, or the loading of the page. Times are in milliseconds.
+
+const DEBOUNCE = 2500; // the most that the timers of one chain may add up to
+const NOTICE = 1000; // a timer this long may be there only to take a notice away
+const TICK = 50; // what repeats faster than this is an animation, and slower a clock
+const ANIMATION = 1200;
+const READ = 10000; // a GET that takes longer may be a long-poll
+const READ_ON_LOAD = 1000;
+
+const jobs = new Set();
+const polls = new Set();
+const jobWatchers = new Set();
+const requestLog = [];
+let running = null;
+let entries = 0;
+let retired = false;
+
+function start(kind, signature, details) {
+  const parent = running;
+  const job = {
+    kind,
+    started: now(),
+    root: parent?.root ?? now(),
+    loading: parent?.loading ?? !loaded,
+    background: parent?.background ?? false,
+    delayed: parent?.delayed ?? 0,
+    trail: [...(parent?.trail.slice(-11) ?? []), signature],
+    repeats: parent?.trail.filter((earlier) => earlier === signature).length ?? 0,
+    lastPause: parent?.kind === "tick" ? parent.lastPause : now(),
+    idleTicks: parent?.kind === "tick" && parent.enteredAt === currentVersion() ? parent.idleTicks + 1 : 0,
+    ...details,
+  };
+  jobs.add(job);
+  return job;
+}
+
+function finish(job) {
+  if (jobs.delete(job)) for (const watcher of jobWatchers) watcher();
+}
+
+/** The rest of this task, with the promise callbacks that it sets off, follows from the job. */
+function enter(job) {
+  const entry = ++entries;
+  running = job;
+  job.enteredAt = currentVersion();
+  afterThisTask(() => entry === entries && (running = null));
+}
+
+let loaded = document.readyState === "complete";
+on("pageshow", () => (loaded = true));
+on("pointerover pointermove pointerdown pointerup click keydown keyup beforeinput drop", (event) => {
+  if (event.isTrusted) running = null;
+});
+
+const sources = new WeakMap();
+function sourceOf(callback) {
+  if (!sources.has(callback)) sources.set(callback, apply(Function.prototype.toString, callback, []).slice(0, 400));
+  return sources.get(callback);
+}
+
+const REMOVES = /remove|hid(e|den)|fade|dismiss|close|["'`]none["'`]|(=|\()\s*(""|''|``|null|false|!1)/i;
+const WORKS = /fetch|send|save|post|submit|ajax|search|load|location|render|show|open|append|await|request/i;
+
+function startTimer(callback, delay, repeating) {
+  const source = sourceOf(callback);
+  const job = start("timer", `${delay} ${source}`, { delay });
+  job.delayed += delay;
+  // Promise resolvers and bound functions all read alike, so it takes more of them to show a loop.
+  const loops = repeating || job.repeats > (source.includes("[native code]") ? 2 : 0);
+  const endsNotice = delay >= NOTICE && REMOVES.test(source) && !WORKS.test(source);
+  if (loops && delay <= TICK) job.kind = "tick";
+  else if (loops || endsNotice || job.delayed > DEBOUNCE) job.background = true;
+  return job;
+}
+
+/** Track a way of scheduling callbacks. `live` maps its handles to their jobs. */
+function schedule(name, cancels, live, begin, repeating = false) {
+  wrap(window, name, (set, self, [callback, ...rest]) => {
+    if (typeof callback !== "function") return apply(set, window, [callback, ...rest]);
+    const job = begin(callback, Math.max(0, +rest[0] || 0), repeating);
+    function run(...args) {
+      if (retired) return;
+      enter(job);
+      if (!repeating) live.delete(handle), finish(job);
+      try {
+        return apply(callback, this, args);
+      } finally {
+        if (repeating) job.idleTicks = job.enteredAt === currentVersion() ? job.idleTicks + 1 : 0;
+      }
+    }
+    const handle = apply(set, window, [run, ...rest]);
+    live.set(handle, job);
+    return handle;
+  });
+  wrap(window, cancels, (cancel, self, args) => {
+    finish(live.get(args[0]));
+    live.delete(args[0]);
+    return apply(cancel, window, args);
+  });
+}
+
+const timers = new Map();
+schedule("setTimeout", "clearTimeout", timers, startTimer);
+schedule("setInterval", "clearInterval", timers, startTimer, true);
+schedule("requestAnimationFrame", "cancelAnimationFrame", new Map(), () => start("tick", "frame"));
+schedule("requestIdleCallback", "cancelIdleCallback", new Map(), () => start("tick", "idle"));
+
+// Frameworks put off rendering, and the requests that follow from it, by posting themselves a message.
+wrap(MessagePort.prototype, "postMessage", (post, port, args) => {
+  const job = start("tick", "message");
+  job.idleTicks = 0;
+  afterThisTask(() => enter(job));
+  try {
+    return apply(post, port, args);
+  } finally {
+    afterThisTask(() => finish(job));
+  }
+});
+
+function startRequest(method, address, body) {
+  const url = URL.parse(address, document.baseURI) ?? new URL("about:blank");
+  const reads = /^(GET|HEAD|OPTIONS)$/i.test(method);
+  const content = reads ? "" : typeof body === "string" ? url.search + body.slice(0, 500) : url.search;
+  const signature = `${method} ${url.origin}${url.pathname} ${content} ${new Error().stack}`;
+  const job = start(reads ? "read" : "write", signature);
+  // Several writes in a row are more often a list being saved than a poll.
+  if (job.repeats >= (reads ? 2 : 8)) polls.add(signature), (job.background = true);
+  if (reads && polls.has(signature) && job.repeats) job.background = true;
+  if (polls.size > 100) polls.clear();
+  url.hash = "";
+  requestLog.push({ url: url.href, job });
+  if (requestLog.length > 500) requestLog.shift();
+  return job;
+}
+
+function follow(promise, job, settled) {
+  const end = () => (enter(job), finish(job));
+  return promise.then(
+    (value) => (end(), settled?.(value), value),
+    (error) => (end(), Promise.reject(error)),
+  );
+}
+
+const responses = new WeakMap();
+wrap(window, "fetch", (fetch, self, args) => {
+  const [input, init] = args;
+  const request = input instanceof Request ? input : { url: input, method: "GET" };
+  const job = startRequest(init?.method ?? request.method, request.url, init?.body);
+  return follow(apply(fetch, window, args), job, (response) => responses.set(response, job));
+});
+
+for (const name of ["json", "text", "blob", "arrayBuffer", "formData", "bytes"]) {
+  wrap(Response.prototype, name, (read, response, args) => {
+    const request = responses.get(response);
+    return follow(apply(read, response, args), start(request?.kind ?? "read", "body"));
+  });
+}
+wrap(ReadableStreamDefaultReader.prototype, "read", (read, reader, args) => {
+  const job = start("stream", "chunk");
+  return follow(apply(read, reader, args), job);
+});
+
+const opened = new WeakMap();
+wrap(XMLHttpRequest.prototype, "open", (open, request, args) => {
+  if (!opened.has(request)) {
+    for (const type of ["readystatechange", "load", "error", "timeout", "loadend"]) {
+      const listener = () => {
+        const { job, waits } = opened.get(request);
+        if (job && !waits && request.readyState > 1) enter(job);
+        if (type === "loadend") finish(job);
+      };
+      apply(addEventListener, request, [type, listener, true]);
+    }
+  }
+  finish(opened.get(request)?.job);
+  opened.set(request, { method: args[0], url: args[1], waits: args.length > 2 && !args[2] });
+  return apply(open, request, args);
+});
+wrap(XMLHttpRequest.prototype, "send", (send, request, args) => {
+  const state = opened.get(request);
+  if (!state || state.job) return apply(send, request, args);
+  const job = (state.job = startRequest(state.method, state.url, args[0]));
+  try {
+    return apply(send, request, args);
+  } finally {
+    if (state.waits) finish(job);
+  }
+});
+// A page never hears the answer to a beacon, so that wait is made outside it.
+wrap(Navigator.prototype, "sendBeacon", (send, self, args) => {
+  finish(startRequest("POST", args[0], args[1]));
+  return apply(send, self, args);
+});
+
+/** Until when a job is worth waiting for. With `since` at 0, everything counts that is not in the background. */
+function worthUntil(job, since) {
+  if (job.background || job.root < since) return 0;
+  const incidental = job.loading && since;
+  if (job.kind === "tick") return job.idleTicks > 3 || incidental ? 0 : job.lastPause + ANIMATION;
+  if (job.kind === "timer") return incidental && job.delayed > TICK ? 0 : job.started + job.delay + READ;
+  if (incidental) return job.root + READ_ON_LOAD;
+  if (job.kind === "stream") return job.root + DEBOUNCE;
+  return job.kind === "read" || job.loading ? job.started + READ : Infinity;
+}
+
+const animationsSeen = new WeakMap();
+function animationsEnd(since) {
+  let end = 0;
+  for (const animation of document.getAnimations()) {
+    const { endTime, localTime } = animation.effect?.getComputedTiming() ?? {};
+    if (animation.playState !== "running" || !(endTime <= ANIMATION) || isCosmetic(animation)) continue;
+    if (!animationsSeen.has(animation)) animationsSeen.set(animation, now() - localTime);
+    const began = animationsSeen.get(animation);
+    if (began >= since - TICK && began < lastWork + ANIMATION) end = Math.max(end, began + endTime + TICK);
+  }
+  return end;
+}
+const isCosmetic = (animation) =>
+  /color|shadow|outline|background|border|filter|fill|stroke|decoration/.test(animation.transitionProperty ?? "") ||
+  !!animation.effect.pseudoElement;
+let lastWork = 0;
+
+/** Wait for the jobs and animations that began at `since` or later. */
+async function settle(since, patience) {
+  const deadline = now() + patience;
+  lastWork = now();
+  for (;;) {
+    await new Promise(afterThisTask);
+    let until = 0;
+    for (const job of jobs) until = Math.max(until, worthUntil(job, since));
+    if (until > now()) lastWork = now();
+    else until = Math.min(animationsEnd(since), now() + 16);
+    if (until <= now() || now() >= deadline) return report(since, until > now());
+    await new Promise((resolve) => {
+      const watcher = () => (jobWatchers.delete(watcher), clearTimeout(timer), resolve());
+      const timer = setTimeout(watcher, Math.min(until - now(), deadline - now(), TICK));
+      jobWatchers.add(watcher);
+    });
+  }
+}
+
+function report(since, late) {
+  const ours = (job) => job.root >= since && !job.background && !job.loading;
+  const recent = since ? requestLog.filter(({ job }) => job.started >= since - NOTICE) : [];
+  const caused = new Set(recent.filter(({ job }) => ours(job)).map(({ url }) => url));
+  return {
+    unfinished: late || (since > 0 && [...jobs].some((job) => job.kind === "read" && ours(job))),
+    unrelated: recent.map(({ url }) => url).filter((url) => !caused.has(url)),
+  };
+}

@@ -1,0 +1,117 @@
+// What an element is, and what the markup calls it.
+
+const ROLES = new Map(
+  Object.entries({
+    article: "article", aside: "complementary", button: "button", dd: "definition", details: "group",
+    dialog: "dialog", dt: "term", fieldset: "group", figure: "figure", footer: "contentinfo", form: "form",
+    h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading", header: "banner",
+    hr: "separator", img: "img", li: "listitem", main: "main", menu: "list", meter: "meter", nav: "navigation",
+    ol: "list", optgroup: "group", option: "option", output: "status", p: "paragraph", progress: "progressbar",
+    search: "search", summary: "button", table: "table", tbody: "rowgroup", td: "cell", tfoot: "rowgroup",
+    thead: "rowgroup", tr: "row", ul: "list",
+  }),
+); // prettier-ignore
+const INPUT_ROLES = new Map(
+  Object.entries({
+    button: "button", checkbox: "checkbox", color: "button", file: "button", image: "button", radio: "radio",
+    range: "slider", reset: "button", submit: "button",
+  }),
+); // prettier-ignore
+const CONTROL_ROLES = new Set(
+  `button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton
+  switch tab textbox treeitem`.split(/\s+/),
+);
+const FIELDS = new Set(["input", "select", "textarea"]);
+
+const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
+const takesText = (element) =>
+  element.localName === "input" ? !INPUT_ROLES.has(element.type) : element.localName === "textarea" || isEditor(element);
+
+function implicitRole(element, tag) {
+  if (tag === "input") return INPUT_ROLES.get(element.type);
+  if (tag === "select") return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "";
+  if (tag !== "th") return ROLES.get(tag) ?? "";
+  const besideCells = element.scope !== "col" && element.parentNode.querySelector(":scope > td");
+  return element.scope === "row" || (besideCells && !element.closest("thead")) ? "rowheader" : "columnheader";
+}
+
+/** The words in a node as they would be read out, less those of any field and of `except`. */
+function spokenText(node, except) {
+  if (node.nodeType === 3) return node.data;
+  if (node.nodeType !== 1 || node === except || /^(script|style|select|textarea|input)$/.test(node.localName)) return "";
+  const given = node.getAttribute("aria-label") ?? node.getAttribute("alt");
+  if (given) return ` ${given} `;
+  let text = "";
+  for (const child of childrenOf(node)) {
+    const display = child.nodeType === 1 && child.localName !== "title" ? getComputedStyle(child).display : "inline";
+    if (display === "none") continue;
+    text += display === "inline" ? spokenText(child, except) : ` ${spokenText(child, except)} `;
+  }
+  return node.localName === "br" ? " " : text;
+}
+
+function childrenOf(element) {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const assigned = element.localName === "slot" ? element.assignedNodes() : [];
+  return assigned.length ? assigned : element.childNodes;
+}
+
+function labelledBy(element) {
+  const names = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const sources = names.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
+  return tidy(sources.map((source) => spokenText(source, element)).join(" "));
+}
+
+/** Each field's labels. Asking a field for its own searches the whole document every time. */
+function labelsIn(root, found) {
+  for (const label of root.querySelectorAll("label")) {
+    const field = label.control;
+    if (field) found.set(field, [...(found.get(field) ?? []), label]);
+  }
+  return found;
+}
+
+function nameFromContent(element, tag) {
+  if (tag === "img" || tag === "area") return element.alt;
+  if (tag === "svg") return element.querySelector(":scope > title")?.textContent;
+  if (tag === "input") return element.type === "image" ? element.alt : "";
+  if (tag === "fieldset") return element.querySelector(":scope > legend")?.textContent;
+  if (tag === "table") return element.caption?.textContent;
+  if (tag === "optgroup") return element.label;
+  return "";
+}
+
+function valueOf(element) {
+  if (element.localName === "select") return [...element.selectedOptions].map((option) => tidy(option.label)).join("\n");
+  if (!FIELDS.has(element.localName)) return element.innerText.replace(/\u00a0/g, " ").replace(/\n$/, "");
+  if (element.type === "file") return [...element.files].map((file) => file.name).join("\n");
+  return element.type === "checkbox" || element.type === "radio" ? "" : element.value;
+}
+
+// A "show password" button turns the field into plain text, but its value is a password still.
+const passwords = new WeakSet();
+function isPassword(element) {
+  if (element.type === "password" || /-password/.test(element.autocomplete ?? "")) passwords.add(element);
+  return passwords.has(element);
+}
+
+const enabledOptions = (select) => [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+
+function isDisabled(element) {
+  for (let node = element; node; node = parentOf(node)) {
+    if (node.inert || node.getAttribute("aria-disabled") === "true") return true;
+    if (node.localName !== "fieldset" && node.matches(":disabled")) return true;
+  }
+  return getComputedStyle(element).cursor === "not-allowed";
+}
+
+function isChecked(element) {
+  const field = element.control ?? element;
+  if (field.type === "checkbox" || field.type === "radio") return field.checked;
+  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  return state === null ? null : state === "true";
+}
+
+const refusedByBrowser = new WeakSet();
+on("invalid", (event) => refusedByBrowser.add(event.target));

@@ -1,0 +1,51 @@
+// Scrolling through long lists, finding secrets on screen, and leaving a page clean.
+
+const scrolledFrom = new Map();
+
+/** Scroll on by a screen: a list that floats over the page first, else the largest that has further to go. */
+async function scrollFurther() {
+  const lists = survey(null, Infinity).filter((row, i) => row.state & STATE.SCROLLS || !i);
+  const size = (row) => row.width * row.height * (floatingAround(row.element) ? 1e6 : 1);
+  const scrollers = lists.sort((a, b) => size(b) - size(a)).map((row) => row.element);
+  for (const scroller of [...scrollers.filter((element) => element.localName !== "textarea"), document.scrollingElement]) {
+    const from = scroller.scrollTop;
+    running = null;
+    scroller.scrollBy({ top: Math.min(scroller.clientHeight, innerHeight) * 0.9, behavior: "instant" });
+    if (scroller.scrollTop === from) continue;
+    if (!scrolledFrom.has(scroller)) scrolledFrom.set(scroller, from);
+    // A list notices its end only when it is on screen.
+    if (scroller !== document.scrollingElement) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
+    return await scrollHeard();
+  }
+  return false;
+}
+
+async function scrollBack() {
+  if (!scrolledFrom.size) return false;
+  for (const scroller of scrolledFrom.keys()) scroller.scrollTo({ top: 0, behavior: "instant" });
+  scrolledFrom.clear();
+  return await scrollHeard();
+}
+
+/** Scroll events come with the next frame, and intersection observers after it. */
+async function scrollHeard() {
+  await nextFrame();
+  await nextFrame();
+  return true;
+}
+
+/**
+ * End a run on this page. Unless it has last words to say, stop it and put back the storage that it began with.
+ * Returns whether that was done.
+ */
+function leave(localItems) {
+  retired = true;
+  if (saysFarewell || window.onpagehide || window.onunload || document.onvisibilitychange) return "farewell";
+  if (!localItems || navigator.serviceWorker?.controller) return "dirty";
+  window.stop();
+  window.name = "";
+  sessionStorage.clear();
+  localStorage.clear();
+  for (const { name, value } of localItems) localStorage.setItem(name, value);
+  return "clean";
+}

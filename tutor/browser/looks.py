@@ -1,0 +1,174 @@
+"""Look at every frame of a window, and join the looks into one `Page`."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from playwright.async_api import Error, Frame
+
+from dsl import limits
+from dsl.page import NUMBER_COLUMNS, STRING_COLUMNS, Page
+from tutor.browser.errors import Stale
+from tutor.browser.script import API, DocumentGone, call
+
+FRAME_SECONDS = 2.0  # an inner frame that takes longer to answer is left out of the look
+_ID_BITS = 26  # a uid is its document's id, then the element's id in that document
+
+
+class Look(msgspec.Struct):
+    """One frame's answer. `sparse` columns alternate a row and its value; `frames` gives each frame's border."""
+
+    document: int
+    version: int
+    url: str
+    origin: str
+    title: str
+    request: str | None
+    scroll: tuple[int, int]
+    strings: list[str]
+    dense: dict[str, list[int]]
+    sparse: dict[str, list[int]]
+    options: dict[int, tuple[str, ...]]
+    frames: dict[int, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Document:
+    """Where some rows of a page came from. `owner` is the uid of the frame's element, or 0 at the top."""
+
+    id: int
+    frame: Frame
+    version: int
+    origin: str
+    owner: int
+
+
+def uid_of(document: int, element: int) -> int:
+    return document << _ID_BITS | element
+
+
+def split_uid(uid: int) -> tuple[int, int]:
+    return divmod(int(uid), 1 << _ID_BITS)
+
+
+def row_of(page: Page, uid: int) -> int | None:
+    rows = np.flatnonzero(page["uid"] == uid)
+    return int(rows[0]) if len(rows) else None
+
+
+class Observer:
+    def __init__(self) -> None:
+        self.request_selector: str | None = None
+        self.last = Page.of([])
+        self._documents: WeakKeyDictionary[Page, dict[int, Document]] = WeakKeyDictionary()
+        self._owners: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
+
+    async def observe(self, top: Frame, taken: Look | None = None) -> Page:
+        """Look at a window. `taken` is a look at one of its frames that is to be used in place of a new one."""
+        documents: dict[int, Document] = {}
+        page = await self._observe(top, 0, documents, taken)
+        limits.check(len(page), limits.ELEMENTS, "or more elements on this page")
+        limits.check(len(page.request), limits.REQUEST_CHARACTERS, "characters in the request")
+        self._documents[page] = documents
+        self.last = page
+        return page
+
+    def adopt(self, look: Look, top: Frame) -> Page:
+        """A page from the top frame's look alone, for a document that may be gone by now."""
+        page = decode(look)
+        self._documents[page] = {look.document: Document(look.document, top, look.version, look.origin, 0)}
+        return page
+
+    def documents(self, page: Page) -> dict[int, Document]:
+        """For a copy of a look, such as one with its secrets hidden, the versions are not known."""
+        if page in self._documents:
+            return self._documents[page]
+        return {key: replace(known, version=-1) for key, known in self._documents.get(self.last, {}).items()}
+
+    def find(self, page: Page, uid: int) -> tuple[Document, int]:
+        """An element's document, and its id there."""
+        document, element = split_uid(uid)
+        if (found := self.documents(page).get(document)) is None:
+            raise Stale
+        return found, element
+
+    async def _observe(self, frame: Frame, owner: int, documents: dict[int, Document], taken: Look | None) -> Page:
+        look = await self._look(frame)
+        if taken and taken.document == look.document:
+            look = taken
+        documents[look.document] = Document(look.document, frame, look.version, look.origin, owner)
+        page = decode(look)
+
+        async def inner(child: Frame) -> tuple[int, Page] | None:
+            with suppress(DocumentGone, Error, TimeoutError):
+                async with asyncio.timeout(FRAME_SECONDS):
+                    uid = uid_of(look.document, await self._owner(child))
+                    if (row := row_of(page, uid)) in look.frames and row is not None:
+                        return row, await self._observe(child, uid, documents, taken)
+            return None
+
+        children = [child for child in frame.child_frames if child.url] if look.frames else []
+        found = dict(filter(None, await asyncio.gather(*map(inner, children))))
+        for row in sorted(found, reverse=True):
+            page = _graft(page, row, found[row], look.frames[row])
+        if owner:
+            page["x"][:] -= look.scroll[0]
+            page["y"][:] -= look.scroll[1]
+        return page
+
+    async def _look(self, frame: Frame) -> Look:
+        selector = self._selector_in(frame)
+        look: Look = await call(frame, "look", selector, limits.ELEMENTS, answer=Look)
+        if selector and look.request is None:
+            # It may be one of Playwright's own kinds of selector, which the page cannot read.
+            with suppress(Error):
+                adopt = f"found => found.length && !{API}.adoptRequest(found[0])"
+                if await frame.locator(selector).evaluate_all(adopt):
+                    look = await call(frame, "look", selector, limits.ELEMENTS, answer=Look)
+        return look
+
+    def _selector_in(self, frame: Frame) -> str | None:
+        *outer, selector = (self.request_selector or "").split(" >>> ")
+        return selector if selector and bool(outer) == bool(frame.parent_frame) else None
+
+    async def _owner(self, frame: Frame) -> int:
+        if frame not in self._owners:
+            element = await frame.frame_element()
+            self._owners[frame] = await element.evaluate(f"element => {API}.idOf(element)")
+            await element.dispose()
+        return self._owners[frame]
+
+
+def decode(look: Look) -> Page:
+    count = len(look.dense["uid"])
+    columns = {name: np.array(values, np.int64) for name, values in look.dense.items()}
+    for name, pairs in look.sparse.items():
+        columns[name] = np.full(count, NUMBER_COLUMNS.get(name, 0), np.int64)
+        columns[name][pairs[::2]] = pairs[1::2]
+    columns["uid"] += uid_of(look.document, 0)
+    return Page(look.strings, columns, look.options, look.url, look.title, look.request or "")
+
+
+def _graft(outer: Page, row: int, inner: Page, border: tuple[int, int]) -> Page:
+    """Put a frame's page under the row of its element."""
+    codes = {text: code for code, text in enumerate(outer.strings)}
+    recoded = np.array([codes.setdefault(text, len(codes)) for text in inner.strings], np.int64)
+    at, count = row + 1, len(inner)
+    ours: dict[str, NDArray[np.int64]] = dict(outer.columns)
+    ours["parent"] = outer["parent"] + count * (outer["parent"] >= at)
+    ours["end"] = outer["end"] + count * (outer["end"] >= at)
+    theirs = {**inner.columns, **{name: recoded[inner[name]] for name in STRING_COLUMNS}}
+    theirs["parent"] = inner["parent"] + at
+    theirs["end"] = inner["end"] + at
+    theirs["x"] = inner["x"] + outer["x"][row] + border[0]
+    theirs["y"] = inner["y"] + outer["y"][row] + border[1]
+    columns = {name: np.concatenate([column[:at], theirs[name], column[at:]]) for name, column in ours.items()}
+    options = {i + count * (i >= at): labels for i, labels in outer.options.items()}
+    options |= {i + at: labels for i, labels in inner.options.items()}
+    return Page(list(codes), columns, options, outer.url, outer.title, outer.request or inner.request)

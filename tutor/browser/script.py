@@ -1,0 +1,61 @@
+"""The script that runs in every frame, and calls into it."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+from playwright.async_api import Error, Frame
+
+from dsl.page import NUMBER_COLUMNS, State
+from tutor.browser.errors import BrowserClosed
+
+API = "window.__tutor"
+_PARTS = "nodes causes names pictures look aim fields viewport".split()
+_EXPORTS = """adoptRequest aim changed choose conclude disarm documentId elementOf idOf leave look scrollBack scrollFurther
+    setWhole settle through verdict xpath""".split()
+
+
+class DocumentGone(Exception):
+    """The frame navigated or was removed during a call."""
+
+
+def source(name: str) -> str:
+    return (files(__package__) / "js" / f"{name}.js").read_text(encoding="utf-8")
+
+
+@cache
+def page_script() -> str:
+    constants = {"STATE": {state.name: state.value for state in State}, "BLANKS": NUMBER_COLUMNS}
+    return "\n".join(
+        [
+            f'(() => {{ "use strict"; if ({API}) return;',
+            *(f"const {name} = {json.dumps(value)};" for name, value in constants.items()),
+            *map(source, _PARTS),
+            "listen();",
+            f"const api = {{ {', '.join(_EXPORTS)} }};",
+            "api.call = async (name, args) => stringify((await api[name](...args)) ?? null);",
+            'Object.defineProperty(window, "__tutor", { value: Object.freeze(api) }); })();',
+        ]
+    )
+
+
+async def call(frame: Frame, name: str, *args: object, answer: Any = Any) -> Any:
+    """Call one of the script's functions. One JSON string comes back, as that is far quicker than objects."""
+    expression = f"{API}?.call({json.dumps(name)}, {json.dumps(args)})"
+    try:
+        text = await frame.evaluate(expression)
+        if text is None:  # a document that was there before the script could be
+            await frame.evaluate(page_script())
+            text = await frame.evaluate(expression)
+    except Error as error:
+        browser = frame.page.context.browser
+        if "crashed" in error.message or not (browser and browser.is_connected()):
+            raise BrowserClosed from None
+        if frame.is_detached() or any(word in error.message for word in ("destroyed", "detached", "closed")):
+            raise DocumentGone from None
+        raise
+    return msgspec.json.decode(text or "null", type=answer)
