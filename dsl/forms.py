@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from dsl.page import Page
 
 Role = Literal["a", "f0", "r", "f1", "ft"]
 ROLES: tuple[Role, ...] = ("a", "f0", "r", "f1", "ft")
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -96,7 +97,9 @@ class Scene:
     values: Mapping[str, str] = field(default_factory=dict)
     current: int | None = None  # the element that a loop is at, or that "it" refers to
     used: frozenset[str] = frozenset()  # the values that earlier steps of this run have typed or sought
-    _results: dict[Form, Any] = field(default_factory=dict, init=False, repr=False)
+    done: frozenset[int] = frozenset()  # the elements that the enclosing loop has dealt with
+    earlier: tuple[Scene, ...] = ()  # the pages of this list that were turned to get here
+    _results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def evaluate(self, form: Form | str | int) -> Any:
         """The form's meaning here. Raises NoValue if it has none. Results are shared, so never change one."""
@@ -107,6 +110,12 @@ class Scene:
             args = form.args if operator.lazy else [self.evaluate(arg) for arg in form.args]
             self._results[form] = operator.run(self, *args)
         return self._results[form]
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work something out once for this scene, however many keystrokes ask for it."""
+        if key not in self._results:
+            self._results[key] = compute()
+        return cast(T, self._results[key])
 
 
 @dataclass(frozen=True)
@@ -122,6 +131,7 @@ class Operator:
     relation: bool  # whether its argument describes other elements than the target
     lazy: bool  # whether `run` takes its arguments unevaluated
     inverses: list[Callable[..., Any]] = field(default_factory=list)
+    preferences: list[Callable[..., Any]] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
@@ -154,10 +164,23 @@ def operator(
 
 
 def inverse(name: str) -> Callable[[F], F]:
-    """Declare an operator's inverse semantics: from a result, the argument tuples that give it."""
+    """Declare an operator's inverse semantics: from a `dsl.inverse.Sought`, the argument tuples that may give it.
+
+    It may over-generate, as each form is checked by running it.
+    """
 
     def declare(invert: F) -> F:
         OPERATORS[name].inverses.append(invert)
         return invert
+
+    return declare
+
+
+def preference(name: str) -> Callable[[F], F]:
+    """Declare which of several members a set's operator fits best: (scene, rows, *arguments) gives fewer rows."""
+
+    def declare(prefer: F) -> F:
+        OPERATORS[name].preferences.append(prefer)
+        return prefer
 
     return declare

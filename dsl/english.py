@@ -1,0 +1,78 @@
+"""Forms, actions and tasks in English. The result is plain text: whoever shows it must not read it as markup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+import dsl.operators  # noqa: F401
+from dsl.actions import Action
+from dsl.forms import Form, Type
+from dsl.page import Page
+from dsl.structure import caption, markup_words, records
+from dsl.tasks import ForEach, If, Node, Step, Task, Until
+from dsl.text import shorten
+
+
+def english(form: Form) -> str:
+    operator = form.operator
+    takes = [Type.ELEMENTS] * len(form.args) if form.op == "and" else operator.takes
+    parts = [
+        english(arg) if isinstance(arg, Form) else f"“{shorten(str(arg))}”" if kind is Type.TEXT else str(arg)
+        for arg, kind in zip(form.args, takes, strict=True)
+    ]
+    return operator.english.format(*parts) if isinstance(operator.english, str) else operator.english(*parts)
+
+
+def name_of(page: Page, i: int) -> str:
+    """An element as a person would point it out: "Edit (row 4)"."""
+    name = shorten(caption(page, i), 40) or " ".join(
+        [*markup_words(page, i)[:2], page.get("role", i) or page.get("tag", i)]
+    )
+    if (record := int(records(page)[i])) < 0:
+        return name
+    siblings = (records(page) == np.arange(len(page))) & (page["parent"] == page["parent"][record])
+    return f"{name} (row {int(siblings[: record + 1].sum())})" if siblings.sum() > 1 else name
+
+
+def describe(action: Action, page: Page) -> str:
+    if action.target is None:
+        return f"press {action.text}" if action.verb == "press" else f"{action.verb} the dialog"
+    name, text = name_of(page, action.target), shorten(", ".join((action.text or "").splitlines()), 40)
+    if action.verb == "read":
+        return f"read {name} as {text}"
+    if action.onto is not None:
+        return f"drag {name} → {name_of(page, action.onto)}"
+    if action.text is not None:
+        return f"{action.verb} “{text}” → {name}"
+    return f"{action.verb if action.checked is None else 'tick' if action.checked else 'untick'} {name}"
+
+
+def outline(task: Task) -> list[str]:
+    """The task as indented lines."""
+    return list(_lines(task.body, ""))
+
+
+def _lines(nodes: tuple[Node, ...], indent: str) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case Step():
+                yield indent + (english(node.readings[0].form) if node.readings else f"from the words: {node.words}")
+            case ForEach():
+                yield f"{indent}for each {'of ' if node.over.operator.gives is Type.LIST else ''}{english(node.over)}:"
+                yield from _lines(node.body, indent + "  ")
+                if node.more:
+                    yield f"{indent}then go on with:"
+                    yield from _lines(node.more, indent + "  ")
+            case Until():
+                yield f"{indent}until {english(node.condition)}:"
+                yield from _lines(node.body, indent + "  ")
+            case If():
+                yield f"{indent}if {english(node.condition)}:"
+                yield from _lines(node.then, indent + "  ")
+                if node.otherwise:
+                    yield f"{indent}otherwise:"
+                    yield from _lines(node.otherwise, indent + "  ")
+            case _:
+                yield f"{indent}stop: {node.reason}"

@@ -1,0 +1,62 @@
+"""What loops and branches ask of the page, the request and the inputs."""
+
+from __future__ import annotations
+
+from dsl import quantities
+from dsl.errors import NoValue
+from dsl.forms import Form, Scene, Type, operator
+from dsl.inverse import attempt
+from dsl.meanings import meanings
+from dsl.operators.sets import noun_phrase
+from dsl.spans import NUMBER, quoted
+from dsl.text import bare
+
+E, TEXT, TRUTH = Type.ELEMENTS, Type.TEXT, Type.TRUTH
+
+
+@operator("exists", (E,), TRUTH, lambda s: f"there is any {noun_phrase(s)}", "see shows there appears", lazy=True)
+def _exists(scene: Scene, sought: Form) -> bool:
+    """Whether the page has anything that fits. A value that the run lacks is a fault, not an absence."""
+    for part in sought.walk():
+        if part.op in ("input", "matching", "ordinal"):
+            scene.evaluate(part)
+    mask = attempt(scene, sought)
+    return mask is not None and bool(mask.any())
+
+
+@operator("asks", (TEXT,), TRUTH, "the request says {0}", "request says asks")
+def _asks(scene: Scene, phrase: str) -> bool:
+    """Whether the request has these words, or ones of the same meaning. A long quotation in it does not count."""
+    request = scene.request
+    for span in quoted(request):
+        if len(span.text.split()) > len(phrase.split()):
+            request = request.replace(span.text, "")
+    return set(meanings(phrase)) <= set(meanings(request))
+
+
+@operator("equals", (TEXT, TEXT), TRUTH, "{0} is {1}", "is equals")
+def _equals(scene: Scene, one: str, other: str) -> bool:
+    """Whether two texts are the same but for case, or are the same number."""
+    numbers = NUMBER.fullmatch(one.strip()) and NUMBER.fullmatch(other.strip()) and "0" not in (one[0], other[0])
+    return quantities.number(one) == quantities.number(other) if numbers else bare(one) == bare(other)
+
+
+@operator("less", (TEXT, TEXT), TRUTH, "{0} is below {1}", "less under below before")
+def _less(scene: Scene, one: str, other: str) -> bool:
+    """Whether one number, date or duration is below another."""
+    sizes = quantities.magnitude(one), quantities.magnitude(other)
+    if sizes[0] is None or sizes[1] is None:
+        raise NoValue(f"“{one}” and “{other}” cannot be put in order")
+    return sizes[0] < sizes[1]
+
+
+@operator("unless", (TRUTH,), TRUTH, "it is not so that {0}", "not unless no")
+def _unless(scene: Scene, holds: bool) -> bool:
+    """The opposite of a condition."""
+    return not holds
+
+
+@operator("either", (TRUTH, TRUTH), TRUTH, "{0}, or {1}", "or")
+def _either(scene: Scene, one: bool, other: bool) -> bool:
+    """Whether at least one of two conditions holds."""
+    return one or other

@@ -1,0 +1,236 @@
+"""Values that are read off the page, or made from other values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from itertools import permutations
+from operator import add, mul, sub
+
+import numpy as np
+
+from dsl import dates, quantities
+from dsl.errors import NoValue
+from dsl.forms import Form, Scene, Type, inverse, operator
+from dsl.inverse import Sought, attempt, known
+from dsl.meanings import ORDINALS
+from dsl.operators.appearance import asked_looks
+from dsl.operators.sets import noun_phrase, preferred
+from dsl.page import Mask
+from dsl.spans import NUMBER
+from dsl.structure import outermost, targets
+from dsl.text import find_whole, fold
+
+E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
+Arguments = Iterator[tuple[Form | str | int, ...]]
+_PLACES = {k: word for k, word in enumerate(ORDINALS, 1)} | {-1: "last surname"}
+
+
+@operator(
+    "text_of",
+    (E,),
+    TEXT,
+    lambda s: f"the text of the {noun_phrase(s)}",
+    "copy shown displayed text value paste from",
+    cost=1.0,
+    relation=True,
+    lazy=True,
+)
+def _text_of(scene: Scene, source: Form) -> str:
+    """The text of the one element that fits, or its value if it is a field."""
+    rows = preferred(scene, source, np.flatnonzero(outermost(scene.page, scene.evaluate(source))))
+    texts = {scene.page.content(i) for i in rows[:50].tolist()}
+    if len(texts) != 1:
+        raise NoValue(f"{len(rows) or 'no'} elements fit the one whose text is wanted")
+    return texts.pop()
+
+
+@operator("how_many", (E,), TEXT, lambda s: f"the count of each {noun_phrase(s)}", "count many number total", cost=1.5)
+def _how_many(scene: Scene, counted: Mask) -> str:
+    """How many things a set has."""
+    return str(int((counted & targets(scene.page)).sum()))
+
+
+@inverse("how_many")
+def _(sought: Sought) -> Arguments:
+    if sought.text.isdecimal():
+        yield from ((form,) for form in asked_looks(sought.scene))
+
+
+@operator("the_item", (Type.LIST,), TEXT, "{0}", cost=0.0)
+def _the_item(scene: Scene, listed: tuple[str, ...]) -> str:
+    """The only member of a list."""
+    if len(set(listed)) != 1:
+        raise NoValue(f"one value was expected, and {len(listed)} were found")
+    return listed[0]
+
+
+def _recasing(name: str, change: Callable[[str], str], english: str, cues: str) -> None:
+    def run(scene: Scene, text: str) -> str:
+        return change(text)
+
+    def invert(sought: Sought) -> Arguments:
+        alike = [(form, text) for form, text in known(sought.scene) if fold(text) == fold(sought.text)]
+        yield from ((form,) for form, text in alike if text != sought.text and not sought.loose)
+
+    run.__doc__ = f"A text {english}."
+    operator(name, (TEXT,), TEXT, f"{{0}} {english}", cues, cost=1.0)(run)
+    inverse(name)(invert)
+
+
+_recasing("upper", str.upper, "in capitals", "upper uppercase capitals caps capital")
+_recasing("lower", str.lower, "in lower case", "lower lowercase small")
+_recasing("title", str.title, "with capital initials", "capitalise capitalize title")
+
+
+def _longer(sought: Sought) -> Iterator[tuple[Form, str]]:
+    return ((form, text) for form, text in known(sought.scene) if sought.text in text and sought.text != text)
+
+
+@operator("nth_word", (TEXT, INTEGER), TEXT, "word {1} of {0}", "word name", cases=_PLACES, cost=2.5)
+def _nth_word(scene: Scene, text: str, k: int) -> str:
+    """A word of a text, counted from 1, or back from -1, without the punctuation around it."""
+    parts = text.split()
+    if not 0 < abs(k) <= len(parts):
+        raise NoValue(f"“{text}” has no word {k}")
+    return parts[k - 1 if k > 0 else k].strip('.,;:!?()"')
+
+
+@inverse("nth_word")
+def _(sought: Sought) -> Arguments:
+    for form, text in _longer(sought):
+        yield from ((form, k) for k in (-1, *range(1, min(len(text.split()), 60))))
+
+
+@operator("prefix", (TEXT, INTEGER), TEXT, "the first {1} characters of {0}", "first letters start few begin", cost=4.5)
+def _prefix(scene: Scene, text: str, length: int) -> str:
+    """The start of a text."""
+    return text[:length]
+
+
+@operator("suffix", (TEXT, INTEGER), TEXT, "the last {1} characters of {0}", "last digits letters end", cost=4.5)
+def _suffix(scene: Scene, text: str, length: int) -> str:
+    """The end of a text."""
+    return text[-length:]
+
+
+@inverse("prefix")
+@inverse("suffix")
+def _(sought: Sought) -> Arguments:
+    if not sought.loose:
+        yield from ((form, len(sought.text)) for form, _ in _longer(sought))
+
+
+@operator("part", (TEXT, WORD, WORD), TEXT, "what {0} has between “{1}” and “{2}”", "part just only after", cost=3.5)
+def _part(scene: Scene, text: str, left: str, right: str) -> str:
+    """What a text has between two fixed parts. An empty one is the text's edge."""
+    found = re.search(f"{re.escape(left) or '^'}(.+?){re.escape(right) or '$'}", text, re.DOTALL)
+    if not found:
+        raise NoValue(f"“{text}” has nothing between “{left}” and “{right}”")
+    return found[1].strip()
+
+
+@inverse("part")
+def _(sought: Sought) -> Arguments:
+    for form, text in _longer(sought):
+        if not sought.loose and (found := find_whole(text, sought.text)):
+            left = re.search(r"[^\W\d]*\W*$", text[: found.start()])
+            right = re.match(r"\s*[^\w\s]|\s*[^\W\d]*", text[found.end() :])
+            if left and right and (left[0].strip() or right[0].strip()):
+                yield form, left[0], right[0]
+
+
+@operator("join", (TEXT, TEXT), TEXT, "{0} followed by {1}", "with followed plus", cost=0.5)
+def _join(scene: Scene, head: str, tail: str) -> str:
+    """One text and then another."""
+    return head + tail
+
+
+@inverse("join")
+def _(sought: Sought) -> Arguments:
+    if sought.loose:
+        return
+    found: dict[tuple[int, int], Form] = {}
+    values = sorted(known(sought.scene), key=lambda pair: -len(pair[1]))
+    if any(text == sought.text for _, text in values):
+        return
+    for form, text in values:
+        for shown, source in ((text, form), (text.lower(), Form("lower", form)), (text.upper(), Form("upper", form))):
+            for match in re.finditer(rf"(?<![^\W_]){re.escape(shown)}(?![^\W_])", sought.text):
+                if all(match.end() <= start or match.start() >= end for start, end in found):
+                    found[match.span()] = source
+    pieces: list[Form | str] = []
+    at = 0
+    for (start, end), form in sorted(found.items(), key=lambda item: item[0]):
+        pieces += [sought.text[at:start], form]
+        at = end
+    if len(pieces := [piece for piece in (*pieces, sought.text[at:]) if piece != ""]) > 1:
+        tail = pieces.pop()
+        while len(pieces) > 1:
+            tail = Form("join", pieces.pop(), tail)
+        yield pieces[0], tail
+
+
+@operator(
+    "date", (TEXT, WORD, WORD), TEXT, lambda v, *_: f"{v} as a date or time", "date time day month year", cost=1.0
+)
+def _date(scene: Scene, text: str, order: str, spelling: str) -> str:
+    """A date or time, or a part of one, in another spelling. The order, "dmy" or "mdy", settles 03/04."""
+    return dates.respell(text, order, spelling)
+
+
+@inverse("date")
+def _(sought: Sought) -> Arguments:
+    for form, text in known(sought.scene) if len(sought.text) < 30 else ():
+        for order in dates.orders(text) if text != sought.text else ():
+            yield from ((form, order, spelling) for spelling in dates.SPELLINGS)
+
+
+def _decimal(text: str) -> Decimal:
+    if (value := quantities.number(text)) is None:
+        raise NoValue(f"“{text}” has no number in it")
+    return Decimal(quantities.spell_number(value))
+
+
+@operator("amount", (TEXT, INTEGER), TEXT, "the number in {0}", "number amount digits without", cost=2.0)
+def _amount(scene: Scene, text: str, decimals: int) -> str:
+    """The number in a text, without currency, units or separators, and with at least so many decimals."""
+    value = _decimal(text)
+    return f"{value:.{max(decimals, -int(value.as_tuple().exponent))}f}"
+
+
+def _numbers(sought: Sought) -> list[Form]:
+    wanted = NUMBER.fullmatch(sought.text) and not any(text == sought.text for _, text in known(sought.scene))
+    return [form for form, text in known(sought.scene) if wanted and len(NUMBER.findall(text)) == 1]
+
+
+@inverse("amount")
+def _(sought: Sought) -> Arguments:
+    yield from ((form, len(sought.text.partition(".")[2])) for form in _numbers(sought))
+
+
+def _arithmetic(name: str, combine: Callable[[Decimal, Decimal], Decimal], cues: str) -> None:
+    def run(scene: Scene, one: str, other: str) -> str:
+        return quantities.spell_number(float(combine(_decimal(one), _decimal(other))))
+
+    def invert(sought: Sought) -> Arguments:
+        numbers = _numbers(sought)[:8]
+        stated: list[Form | str] = [*NUMBER.findall(sought.words), *(["2"] if "double" in sought.words else [])]
+        pairs = [*permutations(numbers, 2), *((form, number) for form in numbers for number in stated)]
+        yield from (pair for pair in pairs if name == "minus" or pair[::-1] not in pairs[: pairs.index(pair)])
+
+    def invert_padded(sought: Sought) -> Arguments:
+        if decimals := len(sought.text.partition(".")[2]):
+            sums = (Form(name, *pair) for pair in invert(sought))
+            yield from ((form, decimals) for form in sums if attempt(sought.scene, form) != sought.text)
+
+    run.__doc__ = f"One number {name} another."
+    operator(name, (TEXT, TEXT), TEXT, f"{{0}} {name} {{1}}", cues, cost=4.0)(run)
+    inverse(name)(invert)
+    inverse("amount")(invert_padded)
+
+
+_arithmetic("plus", add, "plus add sum total increase more")
+_arithmetic("minus", sub, "minus subtract less difference remaining reduce take")
+_arithmetic("times", mul, "times multiply product double total")
