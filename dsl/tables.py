@@ -33,7 +33,7 @@ def _folded(text: str) -> str:
 
 
 class Column:
-    """The typed views of one column. Each has an entry for every row, which is None where the cell has no such value."""
+    """The typed views of one column. Each has an entry for every row: None where the cell has no such value."""
 
     def __init__(self, heading: str, texts: Sequence[str]) -> None:
         self.heading, self.texts = heading, texts

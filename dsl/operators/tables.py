@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container
+from itertools import pairwise
 from math import fsum
 from operator import ge, gt, le, lt
 
@@ -140,7 +141,7 @@ def last_row(scene: Scene, rows: Rows) -> Rows:
 
 def _neighbours(rows: Rows, step: int) -> Rows:
     body, given = rows.table.body.indices[::step], set(rows.indices)
-    found = [after for before, after in zip(body, body[1:], strict=False) if before in given and after not in given]
+    found = [after for before, after in pairwise(body) if before in given and after not in given]
     return Rows(rows.table, tuple(found[::step]))
 
 
