@@ -151,7 +151,8 @@ class Aftermath:
             async with asyncio.timeout(max(self._left(), DEADLINE_SECONDS) * 10):
                 if not await download.failure():
                     self._saved.append(path := _claim(self._folder, download.suggested_filename))
-                    return await download.save_as(path)
+                    await download.save_as(path)
+                    return
         except (Error, OSError):
             pass
         self._unfinished = True

@@ -10,12 +10,13 @@ import msgspec
 from playwright.async_api import Error
 
 from dsl.actions import Action
+from dsl.errors import TutorError
 from dsl.page import Page, State
 from tutor.browser.effects import Aftermath, Report
 from tutor.browser.errors import Covered, Disabled, Refused, Stale
 from tutor.browser.looks import Document, Observer, row_of, split_uid, uid_of
 from tutor.browser.sameness import live_parts, record_of, same_value
-from tutor.browser.script import API, DocumentGone, call
+from tutor.browser.script import API, DocumentGone, call, call_everywhere
 from tutor.browser.windows import Windows
 
 TRIES = 6
@@ -58,8 +59,8 @@ class Hand:
             await verbs[self._action.verb]()
         except DocumentGone:
             raise Stale from None
-        except (Covered, Stale, Refused):
-            await self._disarm()
+        except TutorError:
+            await call_everywhere(self._window, "disarm")  # or the guard would swallow a person's next click
             raise
 
     async def _click(self) -> None:
@@ -244,8 +245,3 @@ class Hand:
         if aim.problem:
             raise Refused(_REFUSALS[aim.problem])
         return aim
-
-    async def _disarm(self) -> None:
-        """A guard that was left armed would swallow a person's next click."""
-        frames = (frame for frame in self._window.frames if frame.url)
-        await asyncio.gather(*(call(frame, "disarm") for frame in frames), return_exceptions=True)

@@ -59,6 +59,7 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
 
 async def close(windows: Windows, downloads: Path) -> None:
     """Close a context, once a page that saves as it is left has had the chance to."""
+    windows.on_empty = None
     with suppress(Error, DocumentGone, BrowserClosed, TimeoutError):
         async with asyncio.timeout(LEAVE_SECONDS):
             if not windows.dialog and await call(windows.newest.main_frame, "leave", None) == "farewell":

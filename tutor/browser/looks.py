@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -18,6 +19,7 @@ from tutor.browser.errors import Stale
 from tutor.browser.script import API, DocumentGone, call
 
 FRAME_SECONDS = 2.0  # an inner frame that takes longer to answer is left out of the look
+_COLUMNS = sorted([*STRING_COLUMNS, *NUMBER_COLUMNS])
 _ID_BITS = 26  # a uid is its document's id, then the element's id in that document
 
 
@@ -27,7 +29,6 @@ class Look(msgspec.Struct):
     document: int
     version: int
     url: str
-    origin: str
     title: str
     request: str | None
     scroll: tuple[int, int]
@@ -36,6 +37,25 @@ class Look(msgspec.Struct):
     sparse: dict[str, list[int]]
     options: dict[int, tuple[str, ...]]
     frames: dict[int, tuple[int, int]]
+
+    def __post_init__(self) -> None:
+        """A page can tamper with its own look, so it must not be able to crash what reads one."""
+        count = len(self.dense.get("uid", ()))
+        if sorted([*self.dense, *self.sparse]) != _COLUMNS or self.strings[:1] != [""]:
+            raise ValueError("the columns are not those of a page")
+        if any(len(values) != count for values in self.dense.values()):
+            raise ValueError("the columns differ in length")
+        for name, pairs in self.sparse.items():
+            if len(pairs) % 2 or (pairs and not 0 <= min(pairs[::2]) <= max(pairs[::2]) < count):
+                raise ValueError(f"{name} names a row that is not there")
+        for name in STRING_COLUMNS:
+            if (codes := self.dense.get(name) or self.sparse.get(name, [])[1::2]) and not (
+                0 <= min(codes) <= max(codes) < len(self.strings)
+            ):
+                raise ValueError(f"{name} names a string that is not there")
+        tree = enumerate(zip(self.dense.get("parent", ()), self.dense.get("end", ()), strict=True))
+        if not all(-1 <= parent < i < end <= count for i, (parent, end) in tree):
+            raise ValueError("the rows are not a tree")
 
 
 @dataclass(frozen=True)
@@ -57,6 +77,14 @@ def split_uid(uid: int) -> tuple[int, int]:
     return divmod(int(uid), 1 << _ID_BITS)
 
 
+def origin_of(frame: Frame) -> str:
+    """By the browser's word rather than the page's. A blank frame has the origin of the document that made it."""
+    if frame.url.startswith("about:") and frame.parent_frame:
+        return origin_of(frame.parent_frame)
+    url = urlsplit(frame.url.removeprefix("blob:"))
+    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
+
+
 def row_of(page: Page, uid: int) -> int | None:
     rows = np.flatnonzero(page["uid"] == uid)
     return int(rows[0]) if len(rows) else None
@@ -68,6 +96,12 @@ class Observer:
         self.last = Page.of([])
         self._documents: WeakKeyDictionary[Page, dict[int, Document]] = WeakKeyDictionary()
         self._owners: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
+
+    @property
+    def selectors(self) -> tuple[str | None, str | None]:
+        """The request's selector for the top frame, and for inner frames."""
+        *outer, selector = (self.request_selector or "").split(" >>> ")
+        return (None, selector) if outer else (selector or None, None)
 
     async def observe(self, top: Frame, taken: Look | None = None) -> Page:
         """Look at a window. `taken` is a look at one of its frames that is to be used in place of a new one."""
@@ -81,8 +115,8 @@ class Observer:
 
     def adopt(self, look: Look, top: Frame) -> Page:
         """A page from the top frame's look alone, for a document that may be gone by now."""
-        page = decode(look)
-        self._documents[page] = {look.document: Document(look.document, top, look.version, look.origin, 0)}
+        page = self.last = decode(look)
+        self._documents[page] = {look.document: Document(look.document, top, look.version, origin_of(top), 0)}
         return page
 
     def documents(self, page: Page) -> dict[int, Document]:
@@ -102,7 +136,7 @@ class Observer:
         look = await self._look(frame)
         if taken and taken.document == look.document:
             look = taken
-        documents[look.document] = Document(look.document, frame, look.version, look.origin, owner)
+        documents[look.document] = Document(look.document, frame, look.version, origin_of(frame), owner)
         page = decode(look)
 
         async def inner(child: Frame) -> tuple[int, Page] | None:
@@ -123,19 +157,15 @@ class Observer:
         return page
 
     async def _look(self, frame: Frame) -> Look:
-        selector = self._selector_in(frame)
-        look: Look = await call(frame, "look", selector, limits.ELEMENTS, answer=Look)
+        selector = self.selectors[frame.parent_frame is not None]
+        look: Look = await call(frame, "look", selector, answer=Look)
         if selector and look.request is None:
             # It may be one of Playwright's own kinds of selector, which the page cannot read.
             with suppress(Error):
                 adopt = f"found => found.length && !{API}.adoptRequest(found[0])"
                 if await frame.locator(selector).evaluate_all(adopt):
-                    look = await call(frame, "look", selector, limits.ELEMENTS, answer=Look)
+                    look = await call(frame, "look", selector, answer=Look)
         return look
-
-    def _selector_in(self, frame: Frame) -> str | None:
-        *outer, selector = (self.request_selector or "").split(" >>> ")
-        return selector if selector and bool(outer) == bool(frame.parent_frame) else None
 
     async def _owner(self, frame: Frame) -> int:
         if frame not in self._owners:

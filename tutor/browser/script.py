@@ -2,45 +2,57 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 from functools import cache
 from importlib.resources import files
+from secrets import token_hex
 from typing import Any
 
 import msgspec
 from playwright.async_api import Error, Frame
+from playwright.async_api import Page as Window
 
+from dsl import limits
 from dsl.page import NUMBER_COLUMNS, State
 from tutor.browser.errors import BrowserClosed
 
 API = "window.__tutor"
-_PARTS = "nodes causes names pictures look aim fields viewport".split()
-_EXPORTS = """adoptRequest aim changed choose conclude disarm documentId elementOf idOf leave look scrollBack scrollFurther
-    setWhole settle through verdict xpath""".split()
+_CHANNEL = token_hex(12)  # the name of the events by which the recorder's world talks to the page's
+_PARTS = "nodes causes names pictures look aim fields viewport witness".split()
+_EXPORTS = (
+    "adoptRequest aim changed choose conclude disarm documentId elementOf idOf leave look mark scrollBack "
+    "scrollFurther setWhole settle through veil verdict watch xpath"
+).split()
 
 
 class DocumentGone(Exception):
     """The frame navigated or was removed during a call."""
 
 
-def source(name: str) -> str:
+def _source(name: str) -> str:
     return (files(__package__) / "js" / f"{name}.js").read_text(encoding="utf-8")
 
 
 @cache
 def page_script() -> str:
-    constants = {"STATE": {state.name: state.value for state in State}, "BLANKS": NUMBER_COLUMNS}
+    constants: dict[str, object] = {"STATE": {state.name: state.value for state in State}, "BLANKS": NUMBER_COLUMNS}
+    constants |= {"CHANNEL": _CHANNEL, "ELEMENT_LIMIT": limits.ELEMENTS}
     return "\n".join(
         [
             f'(() => {{ "use strict"; if ({API}) return;',
             *(f"const {name} = {json.dumps(value)};" for name, value in constants.items()),
-            *map(source, _PARTS),
+            *map(_source, _PARTS),
             "listen();",
             f"const api = {{ {', '.join(_EXPORTS)} }};",
             "api.call = async (name, args) => stringify((await api[name](...args)) ?? null);",
             'Object.defineProperty(window, "__tutor", { value: Object.freeze(api) }); })();',
         ]
     )
+
+
+def recorder_script() -> str:
+    return f'globalThis.installed ??= ((CHANNEL) => {{ {_source("recorder")} return true; }})("{_CHANNEL}");'
 
 
 async def call(frame: Frame, name: str, *args: object, answer: Any = Any) -> Any:
@@ -59,3 +71,8 @@ async def call(frame: Frame, name: str, *args: object, answer: Any = Any) -> Any
             raise DocumentGone from None
         raise
     return msgspec.json.decode(text or "null", type=answer)
+
+
+async def call_everywhere(window: Window, name: str, *args: object) -> None:
+    """Call a function in every frame that is still there to hear it."""
+    await asyncio.gather(*(call(frame, name, *args) for frame in window.frames if frame.url), return_exceptions=True)

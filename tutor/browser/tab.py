@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine, Iterable, Mapping
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -21,6 +21,8 @@ from tutor.browser.errors import BrowserClosed, NotFound, Refused, Stale, Unreac
 from tutor.browser.hands import Hand
 from tutor.browser.looks import Observer, row_of
 from tutor.browser.navigation import navigate
+from tutor.browser.overlays import backgrounds, photograph
+from tutor.browser.recording import Recording
 from tutor.browser.script import DocumentGone, call
 from tutor.browser.selectors import LOCATE_SECONDS, uids_at
 from tutor.browser.storage import write_storage
@@ -40,6 +42,7 @@ class Tab:
         self._browser, self._windows, self._state = browser, windows, state
         self._headless, self._keep_in = headless, keep_in
         self._observer = Observer()
+        self._recording: Recording | None = None
         self._runs = 0
         self._interrupted: tuple[asyncio.Task[None], Aftermath | None] | None = None
         self.downloads = user_downloads_path()
@@ -69,12 +72,14 @@ class Tab:
         if self._runs and not (self._runs % RUNS_PER_CONTEXT and await isolation.wipe(self._windows, self._state)):
             await isolation.close(self._windows, self.downloads)
             self._windows = await isolation.new_windows(self._browser, self._state, headless=self._headless)
+            if self._recording:
+                await self._recording.attach(self._windows)
         self._runs += 1
         self._observer.last = Page.of([], url=url)
         await self._see_through(self._windows.start(navigate(self._windows.newest, url)), None)
 
     async def observe(self) -> Page:
-        """Look at the page. While a dialog is open that cannot be done, so this gives the last look, with the dialog."""
+        """Look at the page. While a dialog is open that cannot be done, so this is the last look, with it."""
         deadline = monotonic() + DEADLINE_SECONDS
         while not (dialog := self._windows.dialog):
             with suppress(DocumentGone):
@@ -171,6 +176,36 @@ class Tab:
         """The origin of the document that an element is in, as the browser knows it."""
         return self._observer.find(page, page["uid"][i])[0].origin
 
+    async def mark(self, page: Page, labels: Mapping[int, str]) -> None:
+        """Show labels on some rows, in place of the last ones. Neither the DOM nor a look is changed by them."""
+        with suppress(DocumentGone):
+            await self._ask(call(self._windows.newest.main_frame, "mark", backgrounds(page, labels)))
+
+    async def screenshot(self, secrets: Iterable[str] = ()) -> bytes:
+        """A PNG of the window, with whatever shows a secret blanked. Empty while a dialog is open."""
+        page = await self.observe()
+        with suppress(DocumentGone):
+            return await self._ask(photograph(self._windows.newest, self._observer, page, secrets)) or b""
+        return b""
+
+    @asynccontextmanager
+    async def recording(self) -> AsyncIterator[Recording]:
+        """Record a person's input. After the block, the iterator gives what was still held back, and ends."""
+        recording = self._recording = Recording(self._observer)
+        try:
+            await recording.attach(self._windows)
+            yield recording
+        finally:
+            self._recording = None
+            await recording.stop()
+
+    async def pick(self) -> tuple[Page, int]:
+        """Wait for a person to click an element. The page does not get that click."""
+        if self._recording:
+            return await self._recording.pick()
+        async with self.recording() as recording:
+            return await recording.pick()
+
     async def save_storage(self, path: Path) -> None:
         """Write the present cookies and storage to a file that only its owner can read."""
         try:
@@ -233,13 +268,17 @@ class Tab:
     async def _see_through(self, task: asyncio.Task[None], aftermath: Aftermath | None) -> Effect:
         """Wait for a task. If a dialog holds it up, keep it for when that is answered."""
         self._interrupted = (task, aftermath)
-        if await self._finishes(task, HUNG_SECONDS):
-            self._interrupted = None
-            self._result(task)
+        with self._recording.paused() if self._recording else nullcontext():
+            if await self._finishes(task, HUNG_SECONDS):
+                self._interrupted = None
+                self._result(task)
         return aftermath.effect if aftermath else Effect()
 
     async def _ask(self, work: Coroutine[Any, Any, T]) -> T | None:
         """The page's answer, or None if a dialog came first."""
+        if self._windows.dialog:
+            work.close()
+            return None
         task = self._windows.start(work)
         if await self._finishes(task, DEADLINE_SECONDS * 2):
             return self._result(task)

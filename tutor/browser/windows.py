@@ -12,6 +12,7 @@ from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, E
 from playwright.async_api import Page as Window
 
 from tutor.browser.errors import BrowserClosed
+from tutor.browser.looks import origin_of
 
 T = TypeVar("T")
 START_SECONDS = 1.0  # a navigation that was asked for and has not begun by then was called off
@@ -31,6 +32,8 @@ class Windows:
         self.opened = self.arrivals = 0  # how many windows there have been, and how many navigations
         self.expected: dict[str, float] = {}  # the frames and windows that are loading, and until when to believe it
         self.on_answer: Callable[[Dialog, bool, str], None] | None = None
+        self.on_frame: Callable[[Frame], object] | None = None
+        self.on_empty: Callable[[], None] | None = None
         self._sessions: dict[Frame, asyncio.Task[CDPSession | None]] = {}
         self._news = asyncio.Event()
         context.on("page", self._on_window)
@@ -135,9 +138,11 @@ class Windows:
         if frame not in self.navigated:
             self.navigated.append(frame)
         if "://" in frame.url:
-            self.origins.add("/".join(frame.url.split("/")[:3]))
+            self.origins.add(origin_of(frame))
         if frame.parent_frame:  # it may be in another process now
             self._forget(frame)
+        if self.on_frame:
+            self.on_frame(frame)
         self.notify()
 
     def _forget(self, frame: Frame) -> None:
@@ -152,6 +157,8 @@ class Windows:
         self.expected.clear()
         if self.dialog and self.dialog.page is window:
             self.dialog = None
+        if self.on_empty and not self.context.pages:
+            self.on_empty()
         self.notify()
 
     def _on_download(self, download: Download) -> None:

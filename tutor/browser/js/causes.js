@@ -14,6 +14,7 @@ const jobWatchers = new Set();
 const requestLog = [];
 let running = null;
 let entries = 0;
+let rootsStarted = 0;
 let retired = false;
 
 function start(kind, signature, details) {
@@ -24,6 +25,7 @@ function start(kind, signature, details) {
     root: parent?.root ?? now(),
     loading: parent?.loading ?? !loaded,
     background: parent?.background ?? false,
+    hovering: parent?.hovering ?? false,
     delayed: parent?.delayed ?? 0,
     trail: [...(parent?.trail.slice(-11) ?? []), signature],
     repeats: parent?.trail.filter((earlier) => earlier === signature).length ?? 0,
@@ -32,6 +34,7 @@ function start(kind, signature, details) {
     ...details,
   };
   jobs.add(job);
+  if (!parent) rootsStarted++;
   return job;
 }
 
@@ -42,15 +45,18 @@ function finish(job) {
 /** The rest of this task, with the promise callbacks that it sets off, follows from the job. */
 function enter(job) {
   const entry = ++entries;
-  running = job;
   job.enteredAt = currentVersion();
+  running = job;
   afterThisTask(() => entry === entries && (running = null));
 }
 
 let loaded = document.readyState === "complete";
 on("pageshow", () => (loaded = true));
-on("pointerover pointermove pointerdown pointerup click keydown keyup beforeinput drop", (event) => {
-  if (event.isTrusted) running = null;
+on("pointerdown pointerup click keydown keyup beforeinput drop", (event) => {
+  if (event.isTrusted) currentVersion(), (running = null);
+});
+on("pointerover pointermove", (event) => {
+  if (event.isTrusted) enter({ root: now(), trail: [], hovering: !event.buttons, loading: false });
 });
 
 const sources = new WeakMap();

@@ -115,7 +115,7 @@ function scrolls(element, overflow) {
   return element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
 }
 
-function survey(requestElement, limit) {
+function survey(requestElement) {
   const rows = [];
   const words = [];
   const labels = labelsIn(document, new Map());
@@ -128,7 +128,7 @@ function survey(requestElement, limit) {
   function visit(element, parent, inherited, outerCursor, clip) {
     const tag = element.localName;
     if (tag === "br") words.push(" ");
-    if (UNSEEN.has(tag) || rows.length > limit) return;
+    if (UNSEEN.has(tag) || rows.length > ELEMENT_LIMIT) return;
     const style = getComputedStyle(element);
     const { display } = style;
     const proxy = tag === "input" ? standIn(element, labels.get(element) ?? []) : null;
@@ -250,9 +250,9 @@ const adopted = () => (requestElement?.isConnected ? requestElement : null);
 const adoptRequest = (element) => void (requestElement = element);
 
 /** Most columns are mostly blank, so those are sent as pairs of a row and its value. */
-function look(requestSelector, limit) {
+function look(requestSelector) {
   const request = findRequest(requestSelector);
-  const rows = survey(request, limit);
+  const rows = survey(request);
   const codes = new Map([["", 0]]);
   const strings = [""];
   const code = (text) => {
@@ -280,7 +280,6 @@ function look(requestSelector, limit) {
     document: documentId,
     version: currentVersion(),
     url: location.href,
-    origin: window.origin,
     title: tidy(document.title).toWellFormed(),
     request: request && tidy(request.innerText ?? request.textContent).toWellFormed(),
     scroll: [Math.round(scrollX), Math.round(scrollY)],

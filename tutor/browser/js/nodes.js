@@ -88,6 +88,7 @@ function noteMutations(records) {
     const element = type === "characterData" ? target.parentNode : target;
     if (type !== "attributes" && element) rewrittenAt.set(element, version + 1);
   }
+  noteTouches(records);
   noteChange();
 }
 

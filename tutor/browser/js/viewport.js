@@ -4,7 +4,7 @@ const scrolledFrom = new Map();
 
 /** Scroll on by a screen: a list that floats over the page first, else the largest that has further to go. */
 async function scrollFurther() {
-  const lists = survey(null, Infinity).filter((row, i) => row.state & STATE.SCROLLS || !i);
+  const lists = survey(null).filter((row, i) => row.state & STATE.SCROLLS || !i);
   const size = (row) => row.width * row.height * (floatingAround(row.element) ? 1e6 : 1);
   const scrollers = lists.sort((a, b) => size(b) - size(a)).map((row) => row.element);
   for (const scroller of [...scrollers.filter((element) => element.localName !== "textarea"), document.scrollingElement]) {
