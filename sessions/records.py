@@ -1,0 +1,191 @@
+"""The shape of session.json, and the way between it and a Session."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Annotated, Literal, overload
+
+from msgspec import Meta
+
+from dsl.actions import Action, Verb
+from dsl.forms import Form, Scene
+from dsl.page import Page
+from dsl.tasks import Record, Task
+from learners.lesson import Advice, Cell, Shown
+from sessions.pages import PageRecord, packed, unpacked
+from sessions.session import Session, SessionError
+
+FORMAT: Literal["tutor session"] = "tutor session"
+VERSION = 1
+Position = Annotated[int, Meta(ge=0)]
+
+
+class ShownRecord(Record, frozen=True):
+    verb: Verb
+    page: str
+    target: Position | None = None
+    text: str | None = None
+    onto: Position | None = None
+    checked: bool | None = None
+    after: str | None = None
+    request: str = ""
+    values: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
+
+
+class AdviceRecord(Record, frozen=True):
+    action: Position
+    pinned: Form | None = None
+    rejected: tuple[Form, ...] = ()
+    examples: tuple[ShownRecord, ...] = ()
+
+
+class CellRecord(Record, frozen=True):
+    id: int
+    sentence: str
+    actions: tuple[ShownRecord, ...] = ()
+    advice: tuple[AdviceRecord, ...] = ()
+    stale: bool = False
+
+
+class SessionRecord(Record, frozen=True, kw_only=True):
+    format: Literal["tutor session"]
+    version: int
+    url: str
+    request: str = ""
+    request_selector: str | None = None
+    inputs: dict[str, str]
+    secrets: tuple[str, ...] = ()
+    origins: tuple[str, ...] = ()
+    backend: str | None = None
+    task: Task
+    cells: tuple[CellRecord, ...]
+    answers: dict[str, str]
+    pages: dict[str, PageRecord]
+
+
+def to_record(session: Session) -> SessionRecord:
+    pages: dict[str, PageRecord] = {}
+
+    def key(page: Page) -> str:
+        name, pages[name] = packed(page)
+        return name
+
+    def actions(shown: Iterable[Shown]) -> tuple[ShownRecord, ...]:
+        return tuple(
+            ShownRecord(
+                page=key(one.scene.page),
+                after=None if one.after is None else key(one.after),
+                request=one.scene.request,
+                values=dict(one.scene.values),
+                **vars(one.action),
+            )
+            for one in shown
+        )
+
+    def advice(cell: Cell) -> tuple[AdviceRecord, ...]:
+        return tuple(
+            AdviceRecord(position, said.pinned, tuple(sorted(said.rejected, key=str)), actions(said.examples))
+            for position, said in sorted(cell.advice.items())
+        )
+
+    cells = [CellRecord(c.id, c.sentence, actions(c.shown), advice(c), c.id in session.stale) for c in session.cells]
+    return SessionRecord(
+        format=FORMAT,
+        version=VERSION,
+        url=session.url,
+        request=session.request,
+        request_selector=session.request_selector,
+        inputs=dict(session.inputs),
+        secrets=session.secrets,
+        origins=tuple(sorted(session.origins)),
+        backend=session.backend,
+        task=session.task,
+        cells=tuple(cells),
+        answers=dict(session.answers),
+        pages=pages,
+    )
+
+
+def from_record(record: SessionRecord, source: str) -> Session:
+    """Raises ValueError if the record's parts do not fit together. `source` names the file in a later message."""
+    _check(record)
+
+    def cells() -> tuple[Cell, ...]:
+        try:
+            return _cells(record)
+        except ValueError as error:
+            raise SessionError(f"{source} is damaged: {error}.") from error
+
+    return Session(
+        url=record.url,
+        request=record.request,
+        request_selector=record.request_selector,
+        inputs=record.inputs,
+        secrets=record.secrets,
+        origins=frozenset(record.origins),
+        backend=record.backend,
+        cells=_LazyCells(cells),
+        stale=frozenset(cell.id for cell in record.cells if cell.stale),
+        answers=record.answers,
+        task=record.task,
+    )
+
+
+def _check(record: SessionRecord) -> None:
+    cells = {cell.id: cell for cell in record.cells}
+    if len(cells) < len(record.cells):
+        raise ValueError("two cells have the same id")
+    for node in record.task.nodes():
+        if missing := set(node.cells) - set(cells):
+            raise ValueError(f"the task refers to cell {min(missing)}, which is not there")
+    for cell in record.cells:
+        for shown in (*cell.actions, *(example for said in cell.advice for example in said.examples)):
+            if shown.page not in record.pages or (shown.after is not None and shown.after not in record.pages):
+                raise ValueError(f"cell {cell.id} refers to a page that is not there")
+            if max(shown.target or -1, shown.onto or -1) >= record.pages[shown.page].elements:
+                raise ValueError(f"cell {cell.id} acts on an element that its page does not have")
+
+
+def _cells(record: SessionRecord) -> tuple[Cell, ...]:
+    @cache
+    def page(key: str) -> Page:
+        return unpacked(record.pages[key])
+
+    def actions(records: Iterable[ShownRecord]) -> tuple[Shown, ...]:
+        return tuple(
+            Shown(
+                Scene(page(one.page), one.request, one.values),
+                Action(one.verb, one.target, one.text, one.onto, one.checked),
+                None if one.after is None else page(one.after),
+            )
+            for one in records
+        )
+
+    def advice(cell: CellRecord) -> dict[int, Advice]:
+        return {
+            said.action: Advice(said.pinned, frozenset(said.rejected), actions(said.examples)) for said in cell.advice
+        }
+
+    return tuple(Cell(cell.id, cell.sentence, actions(cell.actions), advice(cell)) for cell in record.cells)
+
+
+class _LazyCells(Sequence[Cell]):
+    """Replay needs only the task, so the pages stay packed until someone looks at a cell."""
+
+    def __init__(self, decode: Callable[[], tuple[Cell, ...]]) -> None:
+        self._decode = decode
+
+    @cached_property
+    def _cells(self) -> tuple[Cell, ...]:
+        return self._decode()
+
+    @overload
+    def __getitem__(self, index: int) -> Cell: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Cell]: ...
+    def __getitem__(self, index: int | slice) -> Cell | Sequence[Cell]:
+        return self._cells[index]
+
+    def __len__(self) -> int:
+        return len(self._cells)

@@ -1,0 +1,70 @@
+"""Reading and writing session.json. Loading runs no code, and nothing here changes a file that it cannot read."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+import msgspec
+
+from dsl.errors import FormSyntaxError
+from dsl.forms import Form
+from dsl.syntax import parse
+from sessions.files import read_bytes, unused, write_private
+from sessions.records import FORMAT, VERSION, SessionRecord, from_record, to_record
+from sessions.secrets import Secrets
+from sessions.session import Session, SessionError
+
+
+class _Stamp(msgspec.Struct):
+    """What every version of the format has, so that a newer file is told apart from a damaged one."""
+
+    format: str = ""
+    version: int = 0
+
+
+def load(path: Path | str) -> Session:
+    data = read_bytes(Path(path))
+    if not data.strip():
+        raise SessionError(f"{path} is empty, so it is not a tutor session.")
+    try:
+        text = data.decode(json.detect_encoding(data))
+        stamp = msgspec.json.decode(text, type=_Stamp)
+        if stamp.format != FORMAT:
+            raise SessionError(f"{path} is not a tutor session. `tutor teach URL -o FILE` makes one.")
+        if stamp.version > VERSION:
+            raise SessionError(
+                f"{path} was saved by a newer tutor (format {stamp.version}; this one reads up to {VERSION}). "
+                "Upgrade tutor to use it."
+            )
+        return from_record(msgspec.json.decode(text, type=SessionRecord, dec_hook=_form), str(path))
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise SessionError(f"{path} is damaged, or is not a tutor session: {error}.") from error
+
+
+def save(session: Session, path: Path | str) -> None:
+    write_private(Path(path), msgspec.json.format(msgspec.json.encode(to_record(session), enc_hook=str)) + b"\n")
+
+
+def back_up(path: Path, secrets: Secrets) -> Path:
+    """Keep what is at `path` under a new name: byte for byte, unless it shows one of these secrets."""
+    backup = unused(path.with_name(path.name + ".bak"))
+    if secrets:
+        try:
+            old = load(path)
+            if (hidden := secrets.hide_session(old)) is not old:
+                save(hidden, backup)
+                return backup
+        except SessionError:
+            pass  # a damaged or newer file is kept as it is
+    write_private(backup, read_bytes(path))
+    return backup
+
+
+def _form(_: type, text: object) -> Form:
+    if not isinstance(text, str):
+        raise TypeError("Expected a form as text")
+    try:
+        return parse(text, want=None)
+    except FormSyntaxError as error:
+        raise ValueError(str(error).rstrip(".")) from error

@@ -1,0 +1,17 @@
+"""The `tutor` command. A command's module imports what it needs inside its function, so that help comes at once."""
+
+import io
+import sys
+
+from tutor.cli import rank, teach
+from tutor.cli.frame import app
+
+app.command()(teach.teach)
+app.command()(rank.rank)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # pages have characters that an old console lacks
+    app(prog_name="tutor")

@@ -1,0 +1,72 @@
+"""`tutor teach`: in the notebook, or from a lesson file."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dsl.errors import TutorError
+from tutor.cli.frame import BackendOption, HeadlessOption, StorageOption
+from tutor.printing import has_terminal, note, tell
+
+
+def teach(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The page to start on, or a session file to resume.")],
+    script: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Teach from this lesson, and ask nothing.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="SESSION.json", help="Where to save. By default, a new session.json."),
+    ] = None,
+    backend: BackendOption = None,
+    headless: HeadlessOption = False,
+    storage: StorageOption = None,
+) -> None:
+    """Show a task once, and say why you do each step."""
+    if script:
+        _from_lesson(url, script, output, backend, headless, storage)
+    else:
+        in_notebook(url, output, backend, headless, storage)
+
+
+def _from_lesson(
+    url: str, script: Path, output: Path | None, backend: str | None, headless: bool, storage: Path | None
+) -> None:
+    import asyncio
+
+    from sessions.files import decoded, read_bytes
+    from tutor.teaching.opening import starting_point
+    from tutor.teaching.script import parse_lesson, teach_lesson
+    from tutor.teaching.views import summary
+
+    lines = parse_lesson(decoded(read_bytes(script), str(script)), str(script))
+    session, path = starting_point(url, output, backend)
+    for other in (script, storage):
+        if other and other.exists() and path.exists() and path.samefile(other):
+            raise TutorError(f"{path} is needed to teach from. Save the session under another name.")
+    taught = asyncio.run(teach_lesson(session, lines, path, source=str(script), headless=headless, storage=storage))
+    tell("\n".join(summary(taught.session)))
+    for warning in taught.warnings:
+        note(f"Warning: {warning}")
+    tell(f"Saved {path}." + (f" What it held before is in {taught.backup}." if taught.backup else ""))
+
+
+def in_notebook(url: str, output: Path | None, backend: str | None, headless: bool, storage: Path | None) -> None:
+    import asyncio
+
+    from tutor.teaching.opening import farewell, make_room, open_teaching, starting_point
+
+    session, path = starting_point(url, output, backend)
+    if not has_terminal():
+        raise TutorError("The notebook needs a terminal. To teach without one, give a lesson with --script FILE.")
+    make_room(url, path, typer.confirm)
+
+    async def run() -> str:
+        from tutor.tui import run_notebook
+
+        async with open_teaching(session, path, headless=headless, storage=storage) as teaching:
+            await run_notebook(teaching)
+        return farewell(teaching)
+
+    tell(asyncio.run(run()))

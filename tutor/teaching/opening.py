@@ -1,0 +1,88 @@
+"""Opening a browser and a Teaching on it: the one way in for the notebook, the REPL, scripts and Python."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from dsl.errors import TutorError
+from sessions import store
+from sessions.files import check_writable, unused
+from sessions.secrets import Secrets
+from sessions.session import Session
+from tutor.browser import has_display, launch
+from tutor.teaching.core import Teaching
+from tutor.teaching.views import warnings
+
+DEFAULT_FILE = Path("session.json")
+_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://|(?:about|data):", re.IGNORECASE)
+_HOST = re.compile(r"(?P<local>localhost|[\d.]+|\[[\da-f:]+\])?(?(local)|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#].*)?")
+
+
+def is_session_file(source: str) -> bool:
+    path = Path(source)
+    if _ADDRESS.match(source) or path.suffix.lower() in (".html", ".htm"):
+        return False
+    return path.is_file() or path.suffix.lower() in (".json", ".bak")
+
+
+def address(source: str) -> str:
+    """The URL that a person means by what they would type in an address bar."""
+    if _ADDRESS.match(source):
+        return source
+    if Path(source).is_file():
+        return Path(source).resolve().as_uri()
+    if host := _HOST.fullmatch(source):
+        return f"{'http' if host['local'] else 'https'}://{source}"
+    raise TutorError(f"{source} is neither a web address nor a file.")
+
+
+def starting_point(source: str, output: Path | None, backend: str | None) -> tuple[Session, Path]:
+    """The session for a URL or a session file, and where it is to be saved: by default, in place or under a new name."""
+    if is_session_file(source):
+        session, path = store.load(source), output or Path(source)
+        len(session.cells)  # a damaged page is reported now, before there is a browser
+    else:
+        session, path = Session(address(source)), output or unused(DEFAULT_FILE)
+    check_writable(path)
+    return replace(session, backend=backend or session.backend), path
+
+
+def make_room(source: str, path: Path, confirm: Callable[[str], bool]) -> None:
+    """Before a person teaches: another session at `path` is replaced only with their consent, and is backed up."""
+    if not path.exists() or (is_session_file(source) and path.samefile(source)):
+        return
+    store.load(path)  # what tutor cannot read, it does not replace
+    if not confirm(f"{path} exists. Replace it, and keep a backup?"):
+        raise TutorError(f"{path} was left as it is. To go on with it: tutor teach {shlex.quote(str(path))}")
+    store.back_up(path, Secrets())
+
+
+def farewell(teaching: Teaching) -> str:
+    """What to tell a person who has finished teaching."""
+    session = teaching.session
+    if not teaching.path or not session.cells:
+        return "Nothing was taught."
+    inputs = [word for name, value in session.inputs.items() for word in ("--input", f"{name}={value}")]
+    command = shlex.join(["tutor", "replay", str(teaching.path), *inputs])
+    found = [f"Warning: {warning}" for warning in warnings(session)]
+    return "\n".join([*found, f"Saved {teaching.path}. To run it:", f"  {command}"])
+
+
+@asynccontextmanager
+async def open_teaching(
+    session: Session,
+    path: Path | None = None,
+    *,
+    headless: bool = False,
+    storage: Path | None = None,
+    interactive: bool = True,
+) -> AsyncIterator[Teaching]:
+    """With no display the browser is headless. The session is saved over whatever is at `path`."""
+    async with launch(headless=headless or not has_display()) as browser:
+        async with Teaching(session, await browser.tab(storage), path, interactive=interactive) as teaching:
+            yield teaching

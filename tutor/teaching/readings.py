@@ -1,0 +1,82 @@
+"""Ranking what a sentence may mean, and taking a person's word for what it does."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from learners.ranking import rank_shown, rank_words, votes
+
+from dsl.errors import TutorError
+from dsl.forms import Form
+from learners.backends import BACKENDS
+from learners.protocol import Ranking
+from sessions import edits
+from tutor.teaching.notebook import Spot
+from tutor.teaching.views import step_at
+
+if TYPE_CHECKING:
+    from tutor.teaching.core import Teaching
+
+
+class Readings:
+    """`teaching.readings`. No ranking takes a turn, so each can be asked for at any time and cancelled."""
+
+    def __init__(self, teaching: Teaching) -> None:
+        self._teaching, self._notebook = teaching, teaching.notebook
+
+    async def of_draft(self, words: str, backend: str | None = None) -> Ranking:
+        """A sentence alone, on the page as it is when this is called."""
+        if not words.strip():
+            return Ranking()
+        words, scene, name = self._teaching.hide(words), self._teaching.scene, backend or self._notebook.session.backend
+        return await self._teaching.think(lambda: rank_words(words, scene, self._notebook.backend_named(name)))
+
+    async def at(self, spot: Spot, backend: str | None = None) -> Ranking:
+        """The forms that fit an action that was shown, with votes on its page. For a cell with none, on the present page."""
+        session = self._notebook.session
+        cell, said, step = edits.find(session, spot.cell), edits.advice(session, *spot), step_at(session, spot)
+        words, scene = step.words if step else cell.sentence, self._teaching.scene
+
+        def rank() -> Ranking:
+            chosen = self._notebook.backend_named(backend or session.backend)
+            if not cell.shown:
+                return rank_words(words, scene, chosen, said)
+            if step and step.readings and backend is None:
+                return votes(step.readings, cell.shown[spot.position].scene)
+            return rank_shown(words, cell.shown[spot.position], chosen, said)
+
+        return await self._teaching.think(rank)
+
+    async def compare(self, subject: Spot | str) -> dict[str, Ranking]:
+        """Every backend's ranking of a spot or of a draft sentence."""
+        rank = partial(self.of_draft, subject) if isinstance(subject, str) else partial(self.at, subject)
+        return {name: await rank(name) for name in BACKENDS}
+
+    async def switch_backend(self, name: str) -> None:
+        await self._teaching.think(lambda: self._notebook.backend_named(name))
+        await self._teaching.apply(lambda session: replace(session, backend=name))
+
+    async def pin(self, spot: Spot, form: Form | None) -> None:
+        """Make this the one reading. None lets the learner choose again."""
+        async with self._teaching.turn("learning"):
+            session = self._notebook.session
+            said = edits.advice(session, *spot)
+            said = replace(said, pinned=form, rejected=said.rejected - {form})
+            await self._notebook.change(edits.advise(session, *spot, said))
+
+    async def reject(self, spot: Spot, form: Form) -> None:
+        async with self._teaching.turn("learning"):
+            session = self._notebook.session
+            said = edits.advice(session, *spot)
+            said = replace(said, pinned=None if said.pinned == form else said.pinned, rejected=said.rejected | {form})
+            await self._notebook.change(edits.advise(session, *spot, said))
+
+    async def numbered(self, spot: Spot, number: int) -> Form:
+        """The form that stands at this place in `at`'s ranking, from 1."""
+        await self._notebook.learned()
+        candidates = (await self.at(spot)).candidates
+        if not 1 <= number <= len(candidates):
+            raise TutorError(f"There is no reading {number}: this step has {len(candidates)}.")
+        return candidates[number - 1].form

@@ -1,0 +1,84 @@
+"""Running cells in the teaching tab, by the same code that replays them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from dsl.errors import TutorError
+from dsl.tasks import Node, Task, walk
+from sessions import edits
+from tutor.replay import Given, Outcome, Watcher, needs, run
+
+if TYPE_CHECKING:
+    from tutor.teaching.core import Teaching
+
+
+class Runner:
+    """`teaching.runner`. A loop or a branch runs whole if any of its cells is asked for. Outcomes hold no secrets."""
+
+    def __init__(self, teaching: Teaching) -> None:
+        self._teaching, self._notebook = teaching, teaching.notebook
+
+    async def one(self, cell: int, watcher: Watcher | None = None) -> Outcome:
+        """On the page as it is."""
+        return await self._run({edits.find(self._notebook.session, cell).id}, watcher)
+
+    async def onwards(self, cell: int, watcher: Watcher | None = None) -> Outcome:
+        """This cell and all after it, starting on the page as it is."""
+        session = self._notebook.session
+        return await self._run({one.id for one in session.cells[edits.place(session, cell) :]}, watcher)
+
+    async def all(self, watcher: Watcher | None = None) -> Outcome:
+        """From the opening page."""
+        return await self._run({cell.id for cell in self._notebook.session.cells}, watcher, reopen=True)
+
+    async def _run(self, cells: Collection[int], watcher: Watcher | None, *, reopen: bool = False) -> Outcome:
+        teaching, notebook = self._teaching, self._notebook
+        async with teaching.turn("running"):
+            whole = await notebook.learned()
+            task = Task(tuple(node for node in whole.body if reopen or _cells(node) & set(cells)), whole.request)
+            if not task.body:
+                raise TutorError("There is no step to run there.")
+            outcome = await run(task, teaching.tab, self._given(task, reopen), notebook.backend, watcher=watcher)
+            teaching.inputs.adopt(outcome.secrets)
+            ran = {cell for node in task.body for cell in _cells(node)} | set(cells)
+            if outcome.status != "done":
+                stopped = (
+                    min((edits.place(notebook.session, c) for c in outcome.step.cells), default=0)
+                    if outcome.step
+                    else 0
+                )
+                ran -= {cell.id for cell in notebook.session.cells[stopped:]}
+            if example := teaching.example:
+                example.remaining = [spot for spot in example.remaining if spot.cell not in ran]
+            await notebook.amend(replace(notebook.session, stale=notebook.session.stale - ran))
+            await teaching.look()
+            hide = notebook.secrets.hide_in
+            return replace(
+                outcome,
+                reason=hide(outcome.reason),
+                outputs=hide(outcome.outputs),
+                planned=hide(outcome.planned),
+                scene=hide(outcome.scene),
+                secrets={},
+            )
+
+    def _given(self, task: Task, reopen: bool) -> Given:
+        session, scene, known = self._notebook.session, self._teaching.scene, self._notebook.secrets
+        if missing := sorted(needs(task) & set(session.secrets) - set(known)):
+            raise TutorError(f"Secrets are never saved, so give this one again: /secret {missing[0]} VALUE")
+        url = self._teaching.example.url if self._teaching.example else session.url
+        values = {name: known.reveal(value) for name, value in scene.values.items()}
+        return Given(
+            url=known.reveal(url, in_url=True) if reopen else None,
+            request="" if reopen and session.request_selector else known.reveal(scene.request),
+            values={name: value for name, value in values.items() if name not in session.secrets},
+            secrets={name: values[name] for name in session.secrets if name in known},
+            origins=session.origins,
+        )
+
+
+def _cells(node: Node) -> set[int]:
+    return {cell for inner in walk((node,)) for cell in inner.cells}

@@ -1,0 +1,130 @@
+"""What front ends show of a session. Everything here is plain text, already without secrets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from learners.decide import SURE
+
+from dsl.english import describe, english
+from dsl.page import Page
+from dsl.structure import caption
+from dsl.tasks import Step, Stop
+from dsl.text import fold
+from learners.lesson import Advice, Cell
+from sessions import edits
+from sessions.session import Session
+from tutor.teaching.notebook import Spot
+
+
+@dataclass(frozen=True)
+class ActionView:
+    spot: Spot
+    action: str  # what was done, in English
+    step: Step | None  # None where the action only repeats an earlier step, as in a loop's second pass
+    advice: Advice
+
+    @property
+    def reading(self) -> str:
+        return english(self.step.readings[0].form) if self.step and self.step.readings else ""
+
+    @property
+    def p(self) -> float:
+        return self.step.readings[0].p if self.step and self.step.readings else 0.0
+
+    @property
+    def doubtful(self) -> bool:
+        return self.step is not None and sum(reading.p for reading in self.step.readings) < SURE
+
+
+@dataclass(frozen=True)
+class CellView:
+    id: int
+    number: int  # its place, from 1, by which commands name it
+    sentence: str
+    actions: tuple[ActionView, ...]
+    stale: bool
+    problems: tuple[str, ...]  # why tutor could not express it
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A typed value that comes from nowhere that tutor knows, and so may be meant as an input."""
+
+    spot: Spot
+    name: str
+    value: str
+
+
+def cell_views(session: Session) -> list[CellView]:
+    steps: dict[Spot, Step] = {}
+    for step in session.task.steps():
+        if step.cells and step.shown is not None:
+            steps.setdefault(Spot(step.cells[0], step.shown), step)
+    stops = [node for node in session.task.nodes() if isinstance(node, Stop)]
+
+    def actions(cell: Cell) -> Iterator[ActionView]:
+        for position, shown in enumerate(cell.shown):
+            spot, said = Spot(cell.id, position), cell.advice.get(position, Advice())
+            yield ActionView(spot, describe(shown.action, shown.scene.page), steps.get(spot), said)
+
+    return [
+        CellView(
+            cell.id,
+            number,
+            cell.sentence,
+            tuple(actions(cell)),
+            cell.id in session.stale,
+            tuple(stop.reason for stop in stops if cell.id in stop.cells),
+        )
+        for number, cell in enumerate(session.cells, 1)
+    ]
+
+
+def step_at(session: Session, spot: Spot) -> Step | None:
+    """The step that was learned from this action, or from this cell's words if it has no actions."""
+    shown = spot.position if edits.find(session, spot.cell).shown else None
+    return next((step for step in session.task.steps() if step.cells[:1] == (spot.cell,) and step.shown == shown), None)
+
+
+def summary(session: Session) -> list[str]:
+    """Each cell with its readings, a line at a time."""
+    lines = []
+    for cell in cell_views(session):
+        lines.append(f"{cell.number:>2}  {cell.sentence or '(no words)'}{'  (stale)' if cell.stale else ''}")
+        lines += [
+            f"    {action.p:>4.0%}  {action.reading}" if action.reading else f"          {action.action}"
+            for action in cell.actions
+        ]
+    return lines
+
+
+def warnings(session: Session) -> list[str]:
+    """What will make a replay stop as unsure."""
+    numbers = {cell.id: number for number, cell in enumerate(session.cells, 1)}
+    return [
+        (f"Step {numbers[node.cells[0]]} cannot be replayed: " if node.cells else "") + node.reason
+        for node in session.task.nodes()
+        if isinstance(node, Stop)
+    ]
+
+
+def offer_for(session: Session, spot: Spot) -> Offer | None:
+    shown = edits.find(session, spot.cell).shown[spot.position]
+    action, scene = shown.action, shown.scene
+    if action.verb not in ("type", "select", "upload") or action.target is None or not action.text:
+        return None
+    if any(fold(action.text) in fold(source) for source in (scene.request, *scene.values.values())):
+        return None
+    return Offer(spot, field_name(scene.page, action.target, "value"), action.text)
+
+
+def field_name(page: Page, row: int, otherwise: str) -> str:
+    """A name for an input, after the field that takes it."""
+    for text in (page.get("label", row), page.get("field", row), caption(page, row), page.get("id", row)):
+        words = re.findall(r"[^\W_]+", text.lower())
+        if 0 < len(words) <= 4 and not words[0].isdigit():
+            return "_".join(words)
+    return otherwise
