@@ -1,0 +1,81 @@
+"""What became of each row, and the spreadsheet that says so. Nothing in that file can be read as a formula."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["done", "unsure", "failed"]
+Inputs = Sequence[Mapping[str, str]]
+
+NUMBER = re.compile(r"[+-]?\d[\d.,]*%?")
+# A cell also starts after a separator or line break, for a spreadsheet that expects another separator than ours.
+FORMULA = re.compile(r'^(?=[\s"]*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])(?=[ "]*=|"*[+\-@])')
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+class Result(Struct, frozen=True):
+    """One run, without its secrets. This is the line that `--json` prints."""
+
+    row: int
+    status: Status
+    outputs: dict[str, str | list[str]] = {}
+    seconds: float = 0.0
+    reason: str = ""
+    acted: bool = False  # whether it may have changed something on the site
+    skipped: bool = False  # whether this comes from the journal, and was not run now
+    planned: list[str] = []  # in a dry run, what it did and would do next
+    screenshot: str = ""  # the path of the picture of where it stopped
+
+
+def render(results: Sequence[Result], inputs: Inputs, suffix: str, separator: str = ",") -> bytes:
+    """The results file. `inputs` are what to show of each row; an output that is a list takes a line for each item."""
+    lines = ([UNPRINTABLE.sub("\ufffd", cell) for cell in line] for line in _lines(results, inputs))
+    if suffix.lower() == ".xlsx":
+        return _workbook(lines)
+    text = io.StringIO(newline="")
+    writer = csv.writer(text, delimiter="\t" if suffix.lower() == ".tsv" else separator)
+    writer.writerows([cell if NUMBER.fullmatch(cell) else FORMULA.sub("'", cell) for cell in line] for line in lines)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+
+
+def _lines(results: Sequence[Result], inputs: Inputs) -> Iterator[list[str]]:
+    given = list(dict.fromkeys(name for row in inputs for name in row))
+    read = list(dict.fromkeys(name for result in results for name in result.outputs))
+    header = ["row", "status", "reason", "seconds"]
+    for kind, names in (("input", given), ("output", read)):
+        header += [f"{name} ({kind})" if name in header else name for name in names]
+    yield [*header[:2], *header[4:], *header[2:4]]
+    by_row = {result.row: result for result in results}
+    for number, row in enumerate(inputs, 1):
+        cells = [row.get(name, "") for name in given]
+        if (result := by_row.get(number)) is None:
+            yield [str(number), "not run", *cells, *[""] * (len(read) + 2)]
+            continue
+        outputs = [result.outputs.get(name, "") for name in read]
+        height = max([1, *(len(output) for output in outputs if isinstance(output, list))])
+        columns = [output if isinstance(output, list) else [output] * height for output in outputs]
+        for _, *items in zip_longest(range(height), *columns, fillvalue=""):
+            yield [str(number), result.status, *cells, *map(str, items), result.reason, f"{result.seconds:.2f}"]
+
+
+def _workbook(lines: Iterator[list[str]]) -> bytes:
+    from openpyxl import Workbook  # slow to import
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Results")
+    for line in lines:
+        cells = [WriteOnlyCell(sheet, text) for text in line]
+        for cell in cells:
+            cell.data_type, cell.number_format = "s", "@"  # openpyxl takes text that starts with = for a formula
+        sheet.append(cells)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()

@@ -1,0 +1,96 @@
+"""`tutor replay` from a plan to its results: the journal, the workers, Ctrl-C and the closing words."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from tutor.batch.batch import Batch
+from tutor.batch.browsers import Browsers
+from tutor.batch.options import Options
+from tutor.batch.plan import Plan
+from tutor.batch.reports import Report
+from tutor.batch.rows import Row
+from tutor.batch.worker import TabWorker
+from tutor.printing import note
+from tutor.replay import Watcher
+
+
+async def execute(plan: Plan, browsers: Browsers) -> bool:
+    """Whether every row is done."""
+    options, rows = plan.options, plan.work.rows
+    report = Report(len(rows), as_json=options.json, numbered=options.work.sheet is not None)
+    with plan.journal() as journal:
+        plan.results_path(journal)  # a bad path is refused now, not when the work is done
+        for notice in plan.work.notices:
+            note(notice)
+        batch = Batch(options.session, journal, report)
+        try:
+            with ExitStack() as stack:
+                pending = batch.pending(rows, plan.redo)
+                if options.work.sheet and not options.step:
+                    stack.enter_context(_gentle_interrupt(batch))
+                    if sys.stderr.isatty():
+                        stack.enter_context(report.progress())
+                await _run(plan, batch, pending, browsers)
+        finally:
+            done = sum(result.status == "done" for result in batch.results) == len(rows)
+            if journal and done:
+                journal.mark_complete()
+            if batch.results:
+                _close(plan, batch, report)
+    if batch.stopping and len(batch.results) < len(rows):
+        raise KeyboardInterrupt
+    return done
+
+
+async def _run(plan: Plan, batch: Batch, rows: Sequence[Row], browsers: Browsers) -> None:
+    count = min(plan.options.jobs, len(rows))
+    if plan.options.ray and rows:
+        from tutor.batch.cluster import ray_workers
+
+        async with ray_workers(plan.job, count) as remote:
+            await batch.run(rows, remote)
+        return
+    workers = [TabWorker(plan.job, browsers, _watcher(plan.options)) for _ in range(count)]
+    await batch.run(rows, workers)
+    if workers and all(result.status == "done" for result in batch.results) and not plan.options.dry_run:
+        await workers[0].save_storage()
+
+
+def _watcher(options: Options) -> Watcher | None:
+    """The person at the terminal, if there is one to ask."""
+    return None
+
+
+def _close(plan: Plan, batch: Batch, report: Report) -> None:
+    options = plan.options
+    if options.dry_run:
+        note("This was a dry run: nothing was changed.")
+    elif options.work.sheet:
+        for line in report.summary(batch.results):
+            note(line)
+    if any(result.screenshot for result in batch.results):
+        note(f"To see why it stopped: tutor debug {options.session}")
+    if path := plan.write_results(batch.results, batch.journal):
+        note(f"Results: {path}")
+
+
+@contextmanager
+def _gentle_interrupt(batch: Batch) -> Iterator[None]:
+    """The first Ctrl-C lets the rows under way end, so that none is left half done. The second acts as usual."""
+    loop = asyncio.get_running_loop()
+
+    def wind_down(*_: object) -> None:
+        batch.stopping = True
+        signal.signal(signal.SIGINT, usual)
+        loop.call_soon_threadsafe(note, "Stopping when the rows under way have ended. Ctrl-C again stops at once.")
+
+    usual = signal.signal(signal.SIGINT, wind_down)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)

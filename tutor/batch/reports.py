@@ -1,0 +1,81 @@
+"""Telling of a run as it goes: results on standard output, and all else on standard error."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from sessions.results import Result
+from tutor.printing import plain
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+class Report:
+    def __init__(self, total: int, *, as_json: bool, numbered: bool) -> None:
+        self._total, self._as_json, self._numbered = total, as_json, numbered
+        self._counts: Counter[str] = Counter()
+        self._bar: Progress | None = None
+
+    def __call__(self, result: Result) -> None:
+        self._counts[result.status] += 1
+        lines = [json.dumps(msgspec.to_builtins(result))] if self._as_json else map(plain, self._lines(result))
+        print(*lines, sep="\n", flush=True)
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], advance=1, description=self._tally())
+
+    @contextmanager
+    def progress(self) -> Iterator[None]:
+        from rich import progress  # only a terminal pays for the import
+        from rich.console import Console
+
+        columns = (
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn(),
+            progress.TextColumn("{task.description}"),
+        )
+        console = Console(stderr=True, soft_wrap=True, markup=False, emoji=False, highlight=False)
+        with progress.Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+            bar.add_task(self._tally(), total=self._total, completed=self._counts.total())
+            self._bar = bar
+            try:
+                yield
+            finally:
+                self._bar = None
+
+    def summary(self, results: Sequence[Result]) -> Iterator[str]:
+        left = self._total - len(results)
+        yield f"{_rows(self._total)}: " + ", ".join(filter(None, [self._tally(), left and f"{left:,} not run"])) + "."
+        if skipped := sum(result.skipped for result in results):
+            yield f"{_rows(skipped)} had been run before, and so did not run now. To run all again: --redo all"
+        stopped = [result for result in results if result.status != "done"]
+        if safe := left + sum(not result.acted for result in stopped):
+            yield f"{_rows(safe)} changed nothing on the site, and will be tried when you run this again."
+        if partial := sorted(result.row for result in stopped if result.acted):
+            listed = ",".join(map(str, partial)) if len(partial) <= 12 else "stopped"
+            yield f"{_rows(len(partial))} may be partly done. Check on the site, then to run again: --redo {listed}"
+
+    def _tally(self) -> str:
+        return ", ".join(f"{count:,} {status}" for status, count in sorted(self._counts.items()))
+
+    def _lines(self, result: Result) -> Iterator[str]:
+        label = f"row {result.row:<{len(str(self._total))}}  " if self._numbered else ""
+        when = "earlier" if result.skipped else f"{result.seconds:.2f} s"
+        yield f"{label}{result.status:<6}  {when}  {result.reason}".rstrip()
+        yield from (f"  {line}" for line in result.planned)
+        for name, output in result.outputs.items():
+            yield from (f"  {name}: {item}" for item in ([output] if isinstance(output, str) else output))
+        if result.screenshot:
+            yield f"  screenshot: {result.screenshot}"
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row" + "s" * (count != 1)

@@ -1,0 +1,116 @@
+"""A worker runs one row at a time in a tab of its own, and hands back only what has had its secrets taken out."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Protocol
+
+from dsl.errors import TutorError
+from dsl.tasks import Task
+from learners.backends import load_backend
+from sessions.journal import CUT_OFF
+from sessions.results import Result
+from sessions.secrets import Secrets
+from sessions.stops import StopRecord
+from tutor.batch.browsers import Browsers
+from tutor.batch.options import Browsing
+from tutor.batch.rows import Row
+from tutor.browser import Tab
+from tutor.replay import Outcome, Watcher, run
+
+PICTURE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all rows of a run share."""
+
+    task: Task
+    backend: str | None
+    request_selector: str | None
+    browsing: Browsing
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class Ended:
+    result: Result
+    stop: StopRecord | None = None
+    picture: bytes = b""
+
+
+class Worker(Protocol):
+    async def prepare(self) -> None:
+        """Be ready for a row. This touches no site, so a failure here costs no row."""
+
+    async def run(self, row: Row) -> Ended:
+        """Run the row once. Whatever goes wrong is in the result."""
+
+
+def cut_off(row: Row, cause: str, seconds: float) -> Ended:
+    return Ended(Result(row.number, "failed", {}, round(seconds, 3), f"{cause} {CUT_OFF}", acted=True))
+
+
+class TabWorker:
+    def __init__(self, job: Job, browsers: Browsers, watcher: Watcher | None = None) -> None:
+        self._job, self._browsers, self._watcher = job, browsers, watcher
+        self._tab: Tab | None = None
+
+    async def prepare(self) -> None:
+        await self.prepare_from(self._job.browsing.load_storage)
+
+    async def prepare_from(self, storage: Path | None) -> None:
+        if self._tab is not None and not self._tab.alive:
+            await self._discard()
+        if self._tab is None:
+            self._tab = await self._browsers.tab(storage)
+            self._tab.request_selector = self._job.request_selector
+
+    async def run(self, row: Row) -> Ended:
+        job, tab, start = self._job, self._tab, perf_counter()
+        assert tab is not None, "prepare comes first"
+        backend = load_backend(job.backend)
+        try:
+            outcome = await run(job.task, tab, row.given, backend, watcher=self._watcher, dry_run=job.dry_run)
+        except Exception as error:  # even a fault of tutor's own must not stop the other rows, or print a secret
+            cause = str(error) if isinstance(error, TutorError) else f"Unexpected {type(error).__name__}: {error}."
+            await self._discard()
+            return cut_off(row, Secrets(row.hidden).hide(cause), perf_counter() - start)
+        return await _ended(row, outcome, tab)
+
+    async def save_storage(self) -> None:
+        if self._tab is not None and self._job.browsing.save_storage:
+            await self._tab.save_storage(self._job.browsing.save_storage)
+
+    async def _discard(self) -> None:
+        tab, self._tab = self._tab, None
+        if tab is not None:
+            with suppress(TutorError):
+                await tab.close()
+
+
+async def _ended(row: Row, outcome: Outcome, tab: Tab) -> Ended:
+    known = set(outcome.secrets.values())
+    others = {f"{name}_" if name in outcome.secrets else name: text for name, text in row.hidden.items()}
+    secrets = Secrets({**outcome.secrets, **{name: text for name, text in others.items() if text not in known}})
+    hide = secrets.hide_in
+    result = Result(
+        row.number,
+        outcome.status,
+        hide(dict(outcome.outputs)),
+        round(outcome.seconds, 3),
+        hide(outcome.reason),
+        outcome.acted,
+        planned=hide(list(outcome.planned)),
+    )
+    if outcome.status == "done" or outcome.scene is None:
+        return Ended(result)
+    stop = StopRecord(row.number, result.status, result.reason, hide(row.given.url or ""), hide(outcome.step))
+    picture = b""
+    with suppress(TutorError, TimeoutError):  # the page may be gone, or hung
+        picture = await asyncio.wait_for(tab.screenshot(secrets.values()), PICTURE_SECONDS)
+    return Ended(result, stop.at(hide(outcome.scene)), picture)
