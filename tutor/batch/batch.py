@@ -1,4 +1,4 @@
-"""Dealing rows out to workers. The journal hears of each row before the site does, and of its end before anyone else."""
+"""Dealing rows out to workers. The journal hears of each row before the site does, and is first to hear of its end."""
 
 from __future__ import annotations
 

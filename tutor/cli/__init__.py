@@ -3,10 +3,11 @@
 import io
 import sys
 
-from tutor.cli import rank, teach
+from tutor.cli import rank, replay, teach
 from tutor.cli.frame import app
 
 app.command()(teach.teach)
+app.command()(replay.replay)
 app.command()(rank.rank)
 
 
