@@ -39,38 +39,35 @@ class Link:
     op: str
     before: tuple[str, ...]
     anchor: int
-    features: tuple[Form, ...]
 
     def form(self, description: Form) -> Form:
         return Form(self.op, *self.before, description)
 
 
-@dataclass(frozen=True)
-class Space:
-    """All the flat descriptions of a target: any of its features, with any links, each under any of its features."""
+def links(scene: Scene, element: int) -> tuple[Link, ...]:
+    """The relations in which an element stands. With `features` of it and of each anchor, that is every flat form."""
 
-    element: int
-    features: tuple[Form, ...]
-    links: tuple[Link, ...]
+    def find() -> tuple[Link, ...]:
+        inverses = ((op.name, invert) for op in OPERATORS.values() if op.relation for invert in op.inverses)
+        found = ((name, args) for name, invert in inverses for args in invert(Sought(scene, element)))
+        return tuple(dict.fromkeys(Link(name, args[:-1], args[-1]) for name, args in found))
+
+    return scene.remember(("links", element), find)
 
 
-def space(scene: Scene, element: int, words: str = "") -> Space:
-    sought, links = Sought(scene, element, words=words), []
-    for operator in OPERATORS.values():
-        for invert in operator.inverses if operator.relation else ():
-            for *before, anchor in dict.fromkeys(invert(sought)):
-                links.append(Link(operator.name, tuple(before), anchor, features(scene, anchor, words)))
-    return Space(element, features(scene, element, words), tuple(links))
+def guesses(scene: Scene, element: int, words: str = "") -> tuple[Form, ...]:
+    """The features of an element before they are checked, which on a large page is the slow part."""
+    sought = Sought(scene, element, words=words)
+    return scene.remember(("guesses", element, words), lambda: tuple(_inverted(sought, Type.ELEMENTS)))
 
 
 def features(scene: Scene, element: int, words: str = "") -> tuple[Form, ...]:
     """The sets that contain an element and say nothing of any other."""
+    return tuple(form for form in guesses(scene, element, words) if contains(scene, form, element))
 
-    def find() -> tuple[Form, ...]:
-        forms = _inverted(Sought(scene, element, words=words), Type.ELEMENTS)
-        return tuple(form for form in forms if (mask := attempt(scene, form)) is not None and mask[element])
 
-    return scene.remember(("features", element, words), find)
+def contains(scene: Scene, form: Form, element: int) -> bool:
+    return (mask := attempt(scene, form)) is not None and bool(mask[element])
 
 
 def sources(scene: Scene, text: str, *, loose: bool = False) -> tuple[Form, ...]:

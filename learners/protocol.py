@@ -77,3 +77,4 @@ class Ranking:
     votes: Sequence[Vote] = ()
     none: float = 1.0
     reason: str = ""  # in English: what the best form sought, and what it found
+    finished: float = 0.0  # the share of the forms for "every" element that have none left

@@ -144,7 +144,7 @@ def _(sought: Sought) -> Arguments:
     page, i = sought.scene.page, sought.element
     yield from sought.naming(*texts_of(page, i))
     names = {name for name, icons in _icon_names(page).items() if i in icons} if len(page.text_of(i)) <= 5 else set()
-    for word in {*words(sought.scene.request), *sought.scene.values.values()} if names else ():
+    for word in (*words(sought.scene.request), *sought.scene.values.values()) if names else ():
         if meaning(fold(word)) in names:
             yield from ((source,) for source in sources(sought.scene, word, loose=True))
 
@@ -186,21 +186,21 @@ def _includes(scene: Scene, value: str) -> Mask:
 def _parts(sought: Sought) -> Iterator[tuple[str, str, Iterable[Form | str]]]:
     """The target's texts, each with the parts of it that a value gives or that could be named."""
     scene, said = sought.scene, set(words(sought.words))
-    for text in {*texts_of(scene.page, sought.element), caption(scene.page, sought.element)}:
+    for text in sorted({*texts_of(scene.page, sought.element), caption(scene.page, sought.element)}):
         if len(text) > 300:
             continue
         tokens = list(TOKEN.finditer(text))
         parts = {value for _, value in known(scene) if fold(value) in fold(text)}
         asked = [t for t in tokens if includes(scene.request, t[0])]
         parts |= {text[a.start() : b.end()] for a in asked[:12] for b in asked[:12] if a.start() <= b.start()}
-        for part in parts - {text}:
+        for part in sorted(parts):
             if set(words(part)) - FUNCTION_WORDS or part in dict(known(scene)).values():
                 yield text, part, sources(scene, part, loose=True)
         named = [t for t in tokens if fold(t[0]) in said - FUNCTION_WORDS or len(tokens) <= 4]
         runs = {text[a.start() : b.end()] for a in named[:6] for b in named[:6] if a.start() <= b.start()}
         if head := re.match(r"[^\d:]{4,}(?=:|\s\W?\d)", text):
             runs.add(head[0])
-        for part in runs - {text}:
+        for part in sorted(runs):
             if words(part) and (len(words(part)) == 1 or includes(sought.words, part) or text.startswith(part)):
                 yield text, part, [part]
 

@@ -1,0 +1,120 @@
+"""The inverse of the table language and of negation: which comparisons single out a row, or give a number.
+
+These spaces are large and full of accidents, so only what the words or the request hint at is tried.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dsl import grids
+from dsl.forms import OPERATORS, Form, Scene, both
+from dsl.inverse import attempt, known, sources
+from dsl.meanings import content_words
+from dsl.operators.superlatives import superlatives_in
+from dsl.spans import DATE, NUMBER
+from dsl.structure import caption, targets
+from dsl.tables import Table
+from dsl.text import bare, includes, words
+from learners.prior import Weight, sources_in, weigh
+from learners.sentences import echoes, says
+
+_ORDERINGS = ("argmax", "argmin")
+_BOUNDS = ("filter_gt", "filter_ge", "filter_lt", "filter_le")
+_AGGREGATES = ("sum", "average", "max", "min", "mode", "count_distinct")
+_NEGATION = "not except isn aren doesn don hasn haven without other but unless no non skip apart besides excluding"
+_PEAK = 3.0  # what it is worth that a row is the extreme that the words speak of
+
+
+def _hinted(scene: Scene, sentence: str, ops: tuple[str, ...]) -> list[str]:
+    said = f"{sentence} {scene.request}"
+    superlative = any(word.endswith("est") and len(word) > 5 and word != "request" for word in words(said))
+    return [op for op in ops if says(said, " ".join(OPERATORS[op].cues)) or (superlative and op in _ORDERINGS)]
+
+
+def _selections(scene: Scene, table: Table, heading: str, sentence: str, row: int | None) -> list[Form]:
+    """All the rows, and those that have a cell which is a run's value or is named in the words."""
+    everything = Form("rows", heading)
+    found = [everything]
+    for column in table.columns:
+        for text in [column.texts[row]] if row is not None else list(dict.fromkeys(column.texts))[:60]:
+            named: list[Form | str] = [text] if len(text) > 2 and includes(sentence, text) else []
+            values = [*sources(scene, text, loose=True)[:1]] or named
+            found += [Form("filter_eq", everything, column.heading, value) for value in values]
+    return found[:6]
+
+
+def _bounds(scene: Scene, sentence: str) -> list[Form | str]:
+    given = [form for form, text in known(scene) if len(NUMBER.findall(text)) == 1 or DATE.fullmatch(text)]
+    return [*given, *(DATE.findall(sentence) or NUMBER.findall(sentence))][:4]
+
+
+def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[Form, Weight]]:
+    """Sets that hold an element because of how its row compares with the others."""
+    ops = _hinted(scene, sentence, (*_ORDERINGS, *_BOUNDS, "previous_row", "next_row", "filter_blank"))
+    bounds = _bounds(scene, sentence)
+    ops = [op for op in ops if bounds or op not in _BOUNDS]
+    if "row" not in words(sentence):
+        ops = [op for op in ops if not op.endswith("_row")]
+    if not ops or (place := grids.row_of(scene.page, element)) is None:
+        return
+    table, row = place
+    choices = [Form("best", word) for word in superlatives_in(sentence)]
+    choices += [Form("best", Form("superlative"))] if superlatives_in(scene.request) else []
+    for column in table.columns:
+        everything, heading = Form("rows", column.heading), column.heading
+        if "filter_blank" in ops and echoes(sentence, heading):
+            choices.append(Form("filter_blank", everything, heading))
+        for op, step in (("previous_row", 1), ("next_row", -1)):
+            for value in sources(scene, column.texts[row + step]) if op in ops and 0 <= row + step < len(table) else ():
+                choices.append(Form(op, Form("filter_eq", everything, heading, value)))
+        if column.kind is not None:
+            among = _selections(scene, table, heading, sentence, row)
+            choices += [Form(op, rows, heading) for op in ops if op in _ORDERINGS for rows in among]
+            choices += [Form(op, everything, heading, bound) for op in ops if op in _BOUNDS for bound in bounds]
+    for choice in choices:
+        if (rows := attempt(scene, choice)) is not None and row in rows.indices:
+            form = Form("in_rows", choice)
+            weight = weigh(form, scene, sentence)
+            if choice.op in (*_ORDERINGS, "best"):
+                weight.charge("extreme", -_PEAK * (choice.op == "best" or "unsaid" not in weight.costs))
+            if choice.op in _BOUNDS and not (echoes(sentence, str(choice.args[1])) or any(sources_in(choice))):
+                weight.charge("unsaid", 2.0)
+            yield form, weight
+
+
+def aggregates(scene: Scene, text: str, sentence: str) -> Iterator[Form]:
+    """Values of a whole column or table that equal a text."""
+    ops = _hinted(scene, sentence, ("count", *_AGGREGATES))
+    decimals = len(text.partition(".")[2])
+    for table in grids.tables(scene.page)[:8] if ops and len(text) < 40 else ():
+        among = _selections(scene, table, table.headers[-1], sentence, None)
+        forms = [Form("count", rows) for rows in among if "count" in ops]
+        forms += [Form(op, rows, h) for op in ops if op != "count" for rows in among for h in table.headers]
+        for form in forms:
+            fitting = (f for f in (form, Form("amount", form, decimals)) if attempt(scene, f) == text)
+            yield from list(fitting)[:1]
+
+
+def exclusions(scene: Scene, element: int, sentence: str) -> Iterator[tuple[Form, Weight]]:
+    """Sets that hold an element because it, or its row, lacks something that the words or the run's values name."""
+    if not says(f"{sentence} {scene.request}", _NEGATION):
+        return
+    page, (names, columns) = scene.page, grids.column_names(scene.page)
+    said, seen = set(content_words(sentence)), set()
+    denied = [Form("state", state) for state in ("checked", "selected")]
+    for i in np.flatnonzero(targets(page))[:3000].tolist():
+        text = caption(page, i)
+        if not text or len(text) > 60 or (bare(text), columns[i]) in seen:
+            continue
+        seen.add((bare(text), columns[i]))
+        named: list[Form | str] = [text] if said & set(words(text)) and includes(sentence, bare(text)) else []
+        given = any(bare(text) == bare(value) for _, value in known(scene))
+        for value in sources(scene, text, loose=True)[:1] if given else named:
+            anchor = both(Form("text", value), *([Form("column", names[columns[i]])] if columns[i] >= 0 else []))
+            denied += [Form("text", value), Form("label", value), Form("same_row", anchor)]
+    for form in denied:
+        if (mask := attempt(scene, form)) is not None and mask.any() and not mask[element]:
+            yield Form("not", form), weigh(Form("not", form), scene, sentence)

@@ -1,0 +1,180 @@
+"""How likely a form is as the reason for a step, before any backend reads the words. All in nats; higher is likelier.
+
+Short forms are likelier than long ones, a coincidence with a run's values is unlikely, and a literal that is somebody's
+data is unlikely to be meant for next time.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dsl.forms import Form, Scene, Type, conjuncts
+from dsl.inverse import attempt
+from dsl.meanings import FUNCTION_WORDS, meaning
+from dsl.operators.sets import members
+from dsl.page import Page, derived
+from dsl.spans import entities
+from dsl.structure import TOGGLES, records
+from dsl.text import bare, fold, includes, words
+from learners.sentences import echoes, says
+
+# What it is worth that a form accounts for a match with...
+VALUE = 9.5  # an input, or something in the request that looks like a value
+LOOK = 11.0  # a description of size, colour and kind, which covers any one of those
+SHORT_VALUE = 7.5  # a value of one or two characters
+STRAY_NUMBER = 3.0  # such a number, elsewhere in the target's row
+PLAIN_WORD = 5.5  # an ordinary word of the request that is a whole caption
+SAME_RECORD = 6.5  # the row that the step before acted in
+ROUTINE_WORD = -1.5  # "Submit" in the request, which every request has
+# What it costs that a form...
+DATA = 5.0  # has a literal from a record, or with digits, that the words do not name
+READ_LITERAL = 9.0  # finds a value that is to be read by that very value
+PARTIAL = 3.0  # matches part of a text where the whole matches
+UNSAID = 3.5  # has an operator that people do not use without saying so
+
+SOURCES = frozenset("input matching quoted word_at after before number ordinal asked_colour superlative".split())
+TEXTUAL = frozenset("text label includes starts ends mentioned looks day".split())
+PARTS = frozenset(["includes", "starts", "ends"])
+SPOKEN = frozenset(
+    """not last argmax argmin filter_gt filter_ge filter_lt filter_le previous_row next_row top bottom left right state
+    plus minus times prefix suffix word_at""".split()
+)
+_ROUTINE = frozenset(["submit", "save", "search", "login", "confirm", "next", "go", "done", "button", "link", "text"])
+
+
+@dataclass
+class Weight:
+    """The prior of a part of a form. Credits are kept by value, as matching one value twice is one coincidence."""
+
+    costs: dict[str, float] = field(default_factory=dict)
+    credits: dict[str, float] = field(default_factory=dict)
+
+    def charge(self, reason: str, nats: float) -> None:
+        if nats:
+            self.costs[reason] = self.costs.get(reason, 0.0) + nats
+
+    def __add__(self, other: Weight) -> Weight:
+        total = Weight(dict(self.costs), dict(self.credits))
+        for reason, nats in other.costs.items():
+            total.charge(reason, nats)
+        for value, nats in other.credits.items():
+            total.credits[value] = max(nats, total.credits.get(value, nats))
+        return total
+
+    @property
+    def factors(self) -> dict[str, float]:
+        found = {reason: -nats for reason, nats in self.costs.items()}
+        return found | ({"coincidence": self.coincidence} if self.credits else {})
+
+    @property
+    def coincidence(self) -> float:
+        values = self.credits
+        if len(values) < 2:
+            return sum(values.values())
+        # A part of a matched value adds nothing, nor does "that row" once a value has found the row.
+        return sum(n for value, n in values.items() if not any(value in other and value != other for other in values))
+
+    @property
+    def total(self) -> float:
+        return self.coincidence - sum(self.costs.values())
+
+
+def sources_in(form: Form | str | int) -> Iterator[Form]:
+    return (part for part in form.walk() if part.op in SOURCES) if isinstance(form, Form) else iter(())
+
+
+def is_bound(form: Form) -> bool:
+    """Whether a form depends on the run's values."""
+    return any(part.op in SOURCES or part.op == "mentioned" for part in form.walk())
+
+
+def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, anchor: bool = False) -> Weight:
+    """The weight of a value, or of a set that describes `element`, which may be an anchor and not the target."""
+    weight = Weight()
+    for part in form.walk():
+        weight.charge("length", 0.0 if anchor and part.op == "column" else part.operator.cost)
+        if part.op in SPOKEN and not says(f"{sentence} {scene.request}", " ".join(part.operator.cues)):
+            weight.charge("unsaid", UNSAID)
+    for part in conjuncts(form):
+        _credit(weight, part, scene, sentence, element, anchor)
+        if element is not None and part.args and isinstance(literal := part.args[0], str):
+            weight.charge("data", _literal_cost(part.op, literal, scene, sentence, element))
+        if part.op in PARTS and element is not None and _matches_whole(part, scene, element):
+            weight.charge("partial match", PARTIAL)
+    return weight
+
+
+def _matches_whole(part: Form, scene: Scene, element: int) -> bool:
+    return bare(attempt(scene, part.args[0]) or "") == bare(scene.page.text_of(element))  # type: ignore[arg-type]
+
+
+def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: int | None, anchor: bool) -> None:
+    if part.op == "current" and anchor and element is not None and _siblings(scene.page)[element] > 1:
+        weight.credits[""] = SAME_RECORD
+    if part.op == "mentioned" and element is not None:
+        text = scene.page.text_of(element) or scene.page.get("label", element)
+        weight.credits[fold(text)] = min(_worth(scene, text, None), PLAIN_WORD + 2)
+    outer = part if part.operator.gives is Type.TEXT else next(iter(part.args), "")
+    shown = attempt(scene, outer) if isinstance(outer, Form) and outer.operator.gives is Type.TEXT else None
+    ops = {inner.op for inner in part.walk()}
+    for source in sources_in(part):
+        if (value := attempt(scene, source)) is None:
+            continue
+        nats = _worth(scene, value, source)
+        if "looks" in ops:
+            nats = LOOK if nats > 0 else nats
+        elif nats == PLAIN_WORD and (part.op in PARTS or _names_a_field(part, scene, sentence, element, value)):
+            nats = ROUTINE_WORD
+        elif len(shown or value) < 3 and source.op not in ("ordinal", "quoted"):
+            named = source.op == "input" and echoes(sentence, str(source.args[0]))
+            nats = min(nats, STRAY_NUMBER if anchor and not named else SHORT_VALUE)
+        weight.credits[fold(value)] = nats
+
+
+def _names_a_field(part: Form, scene: Scene, sentence: str, element: int | None, value: str) -> bool:
+    """In "change the tier", said of a request for "the Gold tier", tier is the field's name and no value."""
+    field_name = part.op in ("label", "column") and element is not None
+    return field_name and scene.page.get("role", element or 0) not in TOGGLES and bool(echoes(sentence, value))
+
+
+def _worth(scene: Scene, value: str, source: Form | None) -> float:
+    if source is not None and source.op in ("input", "ordinal", "asked_colour", "superlative"):
+        return VALUE
+    found = entities(scene.request)
+    if any(span.kind == "quoted" and span.text == value for span in found):
+        return VALUE
+    said = [word for word in words(value) if word not in FUNCTION_WORDS]
+    if all(meaning(word) in _ROUTINE for word in said) and not any(map(str.isdigit, value)):
+        return ROUTINE_WORD
+    if any(includes(value, span.text) for span in found):
+        return VALUE
+    # Part of a name or date is more simply had from the whole of it.
+    return 2.0 if any(value in span.text and span.kind != "number" for span in found) else PLAIN_WORD
+
+
+def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: int) -> float:
+    if op in ("id", "field"):
+        return 2.0 * bool(re.search(r"\d", literal))
+    if op not in TEXTUAL:
+        return 0.0
+    named = echoes(sentence, literal)
+    if re.search(r"\d", literal) and not any(word.isdigit() or not word.isalpha() for word in named):
+        return DATA
+    if named:
+        return 0.0
+    siblings = int(_siblings(scene.page)[element])
+    varies = siblings > 1 and 2 * len(members(scene, Form(op, literal))) <= siblings
+    return DATA if varies and (op != "label" or scene.page.get("role", element) in TOGGLES) else 0.0
+
+
+@derived
+def _siblings(page: Page) -> np.ndarray:
+    """For each element, how many records its own is one of. A table's row is one of many even when it is alone."""
+    record = records(page)
+    roots = np.flatnonzero(record == np.arange(len(page)))
+    counts = np.bincount(page["parent"][roots] + 1, minlength=len(page) + 1)[page["parent"][record] + 1]
+    return np.where(record < 0, 0, np.maximum(counts, 2 * page.among("role", "row")[record]))

@@ -1,0 +1,115 @@
+"""Rankings: the posterior over a step's forms, and the votes that forms cast for actions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dsl import limits
+from dsl.actions import Action
+from dsl.english import english
+from dsl.errors import NoValue
+from dsl.forms import Form, Scene, Type, both
+from dsl.inverse import attempt
+from dsl.operators.actions import Intent
+from dsl.tasks import Reading
+from dsl.text import shorten
+from learners.candidates import consistent, normal
+from learners.lesson import Advice, Shown
+from learners.prior import SOURCES, is_bound
+from learners.protocol import Backend, Candidate, Ranking, Vote
+from learners.sentences import without_opening
+
+DOUBT = -13.0  # the prior of a reason that the search did not find, which is taken to fit the words as well as any
+NO_ADVICE = Advice()
+
+
+def rank_shown(
+    words: str, shown: Shown, backend: Backend, advice: Advice = NO_ADVICE, group: Sequence[int] = ()
+) -> Ranking:
+    """The forms that are consistent with a demonstration, and with any further examples of the same step."""
+    limits.check(len(words), limits.SENTENCE_CHARACTERS, "characters in the sentence")
+    if advice.pinned:
+        return votes([Candidate(advice.pinned, 1.0)], shown.scene)
+    words = without_opening(words)
+    found = dict(consistent(shown, words, group))
+    for example in advice.examples if not group else ():
+        found = dict(consistent(example, words)) | found
+    examples = (shown, *advice.examples) if advice.examples and not group else ()
+    forms = [f for f in found if f not in advice.rejected and all(agrees(f, example) for example in examples)]
+    if not forms:
+        return Ranking(reason="no form describes this action")
+    fits = backend.score(words, forms, shown.scene)
+    scores = fits + np.array([found[form].total for form in forms])
+    shares = np.exp(scores - np.logaddexp.reduce([*scores, DOUBT + fits[scores.argmax()]]))
+    best = np.argsort(-scores, kind="stable").tolist()
+    candidates = [Candidate(forms[k], float(shares[k]), float(fits[k]), found[forms[k]].factors) for k in best]
+    return replace(votes(candidates[:60], shown.scene), candidates=candidates)
+
+
+def agrees(form: Form, shown: Shown) -> bool:
+    """Whether a form gives the demonstrated action, or with "any" or "every", could give it."""
+    intent: Intent | None = attempt(shown.scene, form)
+    if intent is None or intent.action is None:
+        return False
+    action, page = normal(shown)[1], shown.scene.page
+    if replace(intent.template, target=action.target) != action:
+        return False
+    if intent.found is None or action.target in intent.found:
+        return True
+    return action.verb == "read" and page.content(intent.found[0]) == page.content(action.target or 0)
+
+
+def votes(readings: Sequence[Reading | Candidate], scene: Scene, ties: Sequence[Form] = ()) -> Ranking:
+    """Each form gives its probability to its action here. What a form without one has goes to no action."""
+    tally: dict[Action, float] = {}
+    finished, misses = 0.0, []
+    for reading in readings:
+        try:
+            intent = _untied(scene.evaluate(reading.form), reading.form, scene, ties)
+        except NoValue as error:
+            misses.append((reading, str(error)))
+            continue
+        if intent.action is not None:
+            tally[intent.action] = tally.get(intent.action, 0.0) + reading.p
+        elif intent.quantifier == "every":
+            finished += reading.p
+        else:
+            misses.append(
+                (reading, f"{len(intent.found)} elements fit" if intent.found else "nothing on the page fits")
+            )
+    cast = sorted((Vote(action, p) for action, p in tally.items()), key=lambda vote: -vote.p)
+    candidates = [r if isinstance(r, Candidate) else Candidate(r.form, r.p) for r in readings]
+    reason = f"sought to {sought(misses[0][0].form, scene)}, but {misses[0][1]}" if misses else ""
+    return Ranking(candidates, cast, max(0.0, 1.0 - sum(tally.values()) - finished), reason, finished)
+
+
+def _untied(intent: Intent, form: Form, scene: Scene, ties: Sequence[Form]) -> Intent:
+    """Markup chooses among equals, but never between two records that a run's value fits."""
+    if intent.action is not None or not intent.found or is_bound(form.child()):
+        return intent
+    for tie in ties:
+        mask = attempt(scene, tie)
+        if mask is not None and sum(mask[i] for i in intent.found) == 1:
+            return scene.evaluate(form.replace(form.child(), Form("the", both(form.child().child(), tie))))  # type: ignore[no-any-return]
+    return intent
+
+
+def sought(form: Form, scene: Scene) -> str:
+    """A form in English, with this run's values in place of their names."""
+    for part in list(form.walk()):
+        if part.op in SOURCES and part.operator.gives is Type.TEXT and (value := attempt(scene, part)) is not None:
+            form = form.replace(part, shorten(value))
+    return english(form)
+
+
+def rank_words(words: str, scene: Scene, backend: Backend, advice: Advice = NO_ADVICE) -> Ranking:
+    """The readings of a sentence alone."""
+    from learners.proposals import rank_sentence
+
+    limits.check(len(words), limits.SENTENCE_CHARACTERS, "characters in the sentence")
+    if advice.pinned:
+        return votes([Candidate(advice.pinned, 1.0)], scene)
+    return votes(rank_sentence(without_opening(words), scene, backend, advice.rejected), scene)

@@ -1,0 +1,268 @@
+"""A bounded best-first search that draws whole descriptions of a target from its factored inverse.
+
+The search is guided by the prior and by plain word overlap, so every backend is offered the same candidates.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log
+
+import numpy as np
+
+from dsl.forms import Form, Scene, both
+from dsl.inverse import Link, attempt, guesses, links, sources
+from dsl.operators.actions import able, found_for
+from dsl.operators.sets import passed
+from dsl.page import Mask
+from dsl.structure import make, outermost, things
+from dsl.text import words
+from learners import prior
+from learners.comparisons import exclusions, row_choices
+from learners.prior import Weight, is_bound, weigh
+from learners.sentences import echoes, says
+
+PARTS, BEAM, DEPTH, FINISHED, KEPT = 70, 20, 4, 90, 60
+ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repeated word and for a cue word
+REDUNDANT = 5.0  # a literal anchor that singles out nothing further
+MIXED = 3.0  # counting among things of different makes
+_ORDER = "role tag field label text word looks colour shade picture".split()
+_ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
+_CONTAINERS = frozenset(["role", "word", "id", "tag", "text", "label"])
+
+
+@dataclass(frozen=True)
+class Described:
+    """A target form with its prior."""
+
+    form: Form
+    weight: Weight
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A conjunction on its way. `bits` are the elements that it fits and that the action could be done to."""
+
+    parts: frozenset[Form]
+    weight: Weight
+    echoed: frozenset[str]
+    cued: frozenset[str]
+    bits: int = 0
+
+    @property
+    def promise(self) -> float:
+        return self.weight.total + ECHO * len(self.echoed) + CUE * len(self.cued - self.echoed)
+
+
+def describe(scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool = False) -> list[Described]:
+    """The best target forms that give `group[0]` to the action `op`, or with `every`, that give the whole group."""
+    search = _Search(scene, op, group, sentence)
+    found = list(search.sets() if every else search.singles())
+    return [described for _, described in sorted(found, key=lambda pair: -pair[0])[:KEPT]]
+
+
+def _bits(mask: Mask) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+class _Search:
+    def __init__(self, scene: Scene, op: str, group: Sequence[int], sentence: str) -> None:
+        self.scene, self.op, self.group, self.sentence, self.target = scene, op, group, sentence, group[0]
+        self.able = able(scene.page, op).copy()
+        self.able[list(group)] = True
+        self.wanted = _bits(scene.page.only(group))
+        self.drafts = self._combine(self._parts())
+
+    def _draft(self, form: Form, weight: Weight) -> _Draft:
+        echoed: set[str] = set()
+        cues: list[str] = []
+        for part in form.walk():
+            literals = [arg for arg in part.args if isinstance(arg, str)][:1]
+            cues += [*part.operator.cues, *(part.operator.cases.get(literals[0], "").split() if literals else ())]
+            if part.op not in ("role", "tag", "picture", "same"):
+                value = [attempt(self.scene, part) or ""] if part.op in prior.SOURCES else []
+                echoed.update(*(echoes(self.sentence, text) for text in literals + value))
+        return _Draft(frozenset([form]), weight, frozenset(echoed), frozenset(words(self.sentence)) & frozenset(cues))
+
+    def _parts(self) -> list[_Draft]:
+        scene, sentence = self.scene, self.sentence
+        own = [self._own(form) for form in guesses(scene, self.target, sentence)]
+        own += [self._draft(*pair) for pair in exclusions(scene, self.target, sentence)]
+        related = [draft for link in links(scene, self.target) for draft in self._anchored(link)]
+        related += [self._draft(*pair) for pair in row_choices(scene, self.target, sentence)]
+        checked: dict[frozenset[Form], _Draft] = {}
+        for drafts, most in ((own, PARTS // 2), (related, PARTS)):
+            for draft in sorted(drafts, key=lambda draft: -draft.promise)[: 2 * PARTS]:
+                mask = attempt(scene, *draft.parts)
+                if len(checked) < most and mask is not None and mask[self.group].all():
+                    mask = outermost(scene.page, mask & self.able) if self.op == "read" else mask & self.able
+                    checked.setdefault(draft.parts, replace(draft, bits=_bits(mask) | self.wanted))
+        return list(checked.values())
+
+    def _own(self, form: Form) -> _Draft:
+        weight = weigh(form, self.scene, self.sentence, self.target)
+        if self.op == "read" and form.op in prior.TEXTUAL - {"label"}:
+            caption = form.op == "starts" and isinstance(form.args[0], str) and not form.args[0][-1].isdigit()
+            if not caption or "partial match" in weight.costs:
+                weight = Weight(weight.costs)
+                weight.charge("data", prior.READ_LITERAL)
+                return replace(self._draft(form, weight), echoed=frozenset())
+        return self._draft(form, weight)
+
+    def _anchored(self, link: Link) -> list[_Draft]:
+        scene, sentence = self.scene, self.sentence
+        found = guesses(scene, link.anchor, sentence)
+        column = [form for form in found if form.op == "column" and isinstance(form.args[0], str)]
+        drafts = []
+        for form in found:
+            if form.op not in (_CONTAINERS if link.op == "inside" else _ANCHORED_BY) or form.op == "mentioned":
+                continue
+            if form.op in prior.PARTS and not is_bound(form) and not echoes(sentence, str(form.args[0])):
+                continue
+            # A name can stand in two columns, so an anchor in a row keeps its own.
+            described = both(form, *column) if link.op == "same_row" and form.op in prior.TEXTUAL else form
+            weight = scene.remember(
+                ("anchor", described, link.anchor, sentence),
+                lambda described=described: weigh(described, scene, sentence, link.anchor, anchor=True),  # type: ignore[misc]
+            )
+            whole = link.form(described)
+            weight = weight + Weight({"length": whole.operator.cost})
+            if link.op not in ("same_row", "same", "under", "inside", "holds", "follows"):
+                weight.credits = {value: min(nats, prior.PLAIN_WORD) for value, nats in weight.credits.items()}
+            drafts.append(self._draft(whole, weight))
+        return sorted(drafts, key=lambda draft: -draft.promise)[:4]
+
+    def _combine(self, parts: list[_Draft]) -> list[_Draft]:
+        everything = _Draft(frozenset(), Weight(), frozenset(), frozenset(), _bits(self.able))
+        found: dict[frozenset[Form], _Draft] = {}
+        beam = [everything]
+        for _ in range(DEPTH):
+            grown = {}
+            for draft in beam:
+                for part in parts:
+                    if (key := draft.parts | part.parts) not in found and (joined := self._join(draft, part)):
+                        found[key] = grown[key] = joined
+            beam = sorted(grown.values(), key=self._outlook)[:BEAM]
+        by_form = {next(iter(part.parts)): part for part in parts}
+        best = sorted(found.values(), key=self._outlook)
+        exact = [draft for draft in best if draft.bits == self.wanted][: 2 * FINISHED]
+        loose = [draft for draft in best if draft.bits != self.wanted][:FINISHED]
+        settled = (self._settle(draft, by_form) for draft in exact + loose)
+        return sorted(filter(None, settled), key=self._outlook)
+
+    def _outlook(self, draft: _Draft) -> float:
+        spare = (draft.bits ^ self.wanted).bit_count()
+        return (2.0 + log(spare) if spare else 0.0) - draft.promise
+
+    def _join(self, draft: _Draft, part: _Draft) -> _Draft | None:
+        (form,) = part.parts
+        bits = draft.bits & part.bits
+        adds = part.echoed - draft.echoed or part.cued - draft.cued or part.weight.credits.keys() - draft.weight.credits
+        if draft.parts and ((bits == draft.bits and not adds) or any(_clash(form, other) for other in draft.parts)):
+            return None
+        return _Draft(
+            draft.parts | part.parts,
+            draft.weight + part.weight,
+            draft.echoed | part.echoed,
+            draft.cued | part.cued,
+            bits,
+        )
+
+    def _settle(self, draft: _Draft, parts: dict[Form, _Draft]) -> _Draft | None:
+        """Charge for each anchor that the rest of the conjunction makes needless."""
+        weight = Weight()
+        for form in draft.parts:
+            own, rest = parts[form].weight, -1
+            for other in draft.parts - {form}:
+                rest &= parts[other].bits
+            needless = rest == draft.bits or (len(draft.parts) > 1 and rest & parts[form].bits == rest)
+            if needless and form.operator.relation:
+                in_record = form.op == "same_row" and max(own.credits.values(), default=0) > prior.PLAIN_WORD
+                if not in_record:
+                    spoken = form.op == "under" and says(self.sentence, "under section")
+                    own = Weight(own.costs | {"needless anchor": 1.0 if spoken else REDUNDANT})
+            weight += own
+        return replace(draft, weight=weight)
+
+    def _form(self, draft: _Draft) -> Form:
+        def place(form: Form) -> tuple[int, str]:
+            return (_ORDER.index(form.op) if form.op in _ORDER else len(_ORDER) + form.operator.relation, str(form))
+
+        parts = sorted(draft.parts, key=place)
+        # A request may leave out the second of two such conditions.
+        pair = {"starts", "ends"} <= {part.op for part in parts}
+        return both(*(Form("if_given", part) if pair and part.op == "ends" else part for part in parts))
+
+    def sets(self) -> Iterator[tuple[float, Described]]:
+        done = _bits(self.scene.page.only(list(self.scene.done)))
+        for draft in self.drafts:
+            if draft.bits & ~done == self.wanted:
+                yield draft.promise, Described(Form("every", self._form(draft)), draft.weight)
+
+    def singles(self) -> Iterator[tuple[float, Described]]:
+        for draft in self.drafts[:FINISHED]:
+            sought = self._form(draft)
+            found = found_for(self.scene, self.op, "the", sought)
+            for form, weight in self._quantified(sought, found, draft):
+                guide = CUE * says(self.sentence, " ".join(form.child().operator.cues)) * (form.child() != sought)
+                yield draft.promise + weight.total + guide, Described(form, draft.weight + weight)
+
+    def _is_target(self, i: int) -> bool:
+        page = self.scene.page
+        nested = self.op == "read" and (page.holds(i, self.target) or page.holds(self.target, i))
+        return i == self.target or (nested and page.content(i) == page.content(self.target))
+
+    def _quantified(self, sought: Form, found: tuple[int, ...], draft: _Draft) -> Iterator[tuple[Form, Weight]]:
+        scene, sentence, page = self.scene, self.sentence, self.scene.page
+        alone = len(found) == 1 and self._is_target(found[0])
+        names_record = any(p.op in ("text", "label", "includes") and is_bound(p) for p in sought.walk())
+        if alone:
+            yield Form("the", sought), Weight()
+        if any(map(self._is_target, found)):
+            free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
+            cost = -2.0 if free else 3.0 + 4.0 * names_record + 2.0 * alone
+            yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
+        rows = things(page, scene.evaluate(sought)).tolist()
+        place = next((k for k, i in enumerate(rows) if i == self.target or self._is_target(i)), None)
+        if place is None:
+            return
+        mixed = MIXED * (len({make(page, i) for i in rows[:40]}) > 1)
+        position = str(passed(scene, sought) + place + 1)
+        picks = [Form("nth", sought, source) for source in sources(scene, position)]
+        picks += [Form("first", sought)] if position == "1" else [Form("nth", sought, position)]
+        picks += [Form("last", sought)] if place == len(rows) - 1 else []
+        for pick in picks:
+            weight = weigh(pick.replace(sought, Form("all")), scene, sentence)
+            weight.charge("length", -Form("all").operator.cost)
+            if is_bound(pick.replace(sought, Form("all"))):
+                weight = Weight({"length": 1.0}) + weigh(pick.child(1), scene, sentence)
+                spoken = pick.child(1).op == "ordinal" or says(sentence, "position nth place order counting")
+                weight.credits = weight.credits if spoken else {}
+                weight.charge("unsaid", 0.0 if spoken else 6.0)
+            elif says(sentence, pick.operator.cases.get(position, " ".join(pick.operator.cues))):
+                weight.charge("position is said", -2.5)
+            elif alone:
+                weight.charge("unsaid", prior.UNSAID + 3.0 * names_record)
+            weight.charge("mixed things", mixed)
+            if any(map(self._is_target, found_for(scene, self.op, "the", pick))):
+                yield Form("the", pick), weight
+
+
+def _clash(one: Form, other: Form) -> bool:
+    """Whether two parts say the same kind of thing of one element, so that the second is mere padding."""
+    if one.op in prior.TEXTUAL and other.op in prior.TEXTUAL:
+        separate = all(next(prior.sources_in(part), part).op in ("input", "quoted") for part in (one, other))
+        bound_pair = {one.op, other.op} == {"starts", "ends"} and is_bound(one) and is_bound(other)
+        return not ({one.op, other.op} <= prior.PARTS and (separate or bound_pair))
+    return one == other or {one.op, other.op} <= {"colour", "shade", "looks"} or one.op == other.op == "column"
+
+
+def _indefinite(scene: Scene, sentence: str, sought: Form) -> bool:
+    """Whether the target is "a" something: in the sentence's object, or where the request describes it."""
+    said = words(sentence)
+    article = next((word for word in said[:5] if word in ("a", "an", "the", "it", "that", "their")), "")
+    if article in ("a", "an") or "one of" in " ".join(said):
+        return True
+    described = any(part.op in ("looks", "starts", "ends") and is_bound(part) for part in sought.walk())
+    return described and bool({"a", "an", "any"} & set(words(scene.request)[:4]))
