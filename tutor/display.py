@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from html import escape
 
+# Else MathJax typesets whatever lies between the dollar signs of two inputs.
+_NO_MATHS = "tex2jax_ignore mathjax_ignore"
+
 
 def table(heads: Iterable[str], rows: Iterable[Iterable[object]], caption: str = "") -> str:
     def row(tag: str, cells: Iterable[object]) -> str:
@@ -12,5 +15,4 @@ def table(heads: Iterable[str], rows: Iterable[Iterable[object]], caption: str =
 
     title = f"<caption>{escape(caption)}</caption>" if caption else ""
     body = "".join(row("td", cells) for cells in rows)
-    # These classes keep MathJax from typesetting what lies between the dollar signs of two inputs.
-    return f'<table class="tex2jax_ignore mathjax_ignore">{title}<thead>{row("th", heads)}</thead><tbody>{body}</tbody></table>'
+    return f'<table class="{_NO_MATHS}">{title}<thead>{row("th", heads)}</thead><tbody>{body}</tbody></table>'

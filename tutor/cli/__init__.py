@@ -3,12 +3,16 @@
 import io
 import sys
 
-from tutor.cli import rank, replay, teach
+from tutor.cli import exchange, login, rank, replay, teach
 from tutor.cli.frame import app
 
 app.command()(teach.teach)
 app.command()(replay.replay)
 app.command()(rank.rank)
+app.command()(login.login)
+app.command()(login.secret)
+app.command()(exchange.export)
+app.command("import")(exchange.import_flow)
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ from sessions.session import Session
 from tutor.browser import Tab
 from tutor.teaching import hand
 from tutor.teaching.examples import Example
-from tutor.teaching.following import follow_browser
+from tutor.teaching.following import Follower
 from tutor.teaching.inputs import Inputs
 from tutor.teaching.notebook import Change, Notebook, Spot
 from tutor.teaching.questions import Questions
@@ -62,25 +62,27 @@ class Teaching:
         self._lock = asyncio.Lock()
         self._holder: asyncio.Task[object] | None = None
         self._thinker = ThreadPoolExecutor(1, "ranking")
-        self._follower: asyncio.Task[None] | None = None
+        self._follower = Follower(self)
 
     async def __aenter__(self) -> Self:
         self.tab.request_selector = self.session.request_selector
         await asyncio.gather(self.open(self.session.url), self.questions.load_words())
         self._check_cursors()
         if self.interactive:
-            recording = asyncio.Event()
-            self._follower = asyncio.create_task(follow_browser(self, recording))
-            await recording.wait()
+            await self._follower.start()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._follower:
-            self._follower.cancel()
-            await asyncio.wait([self._follower])
-        self._thinker.shutdown(wait=False, cancel_futures=True)
-        if self.interactive and self.notebook.changed:
-            await self.notebook.save(final=True)
+        try:
+            if not self._lock.locked():
+                async with self.turn():
+                    pass  # a turn begins by keeping what the person did last
+        finally:
+            await self._follower.stop()
+            self.questions.stop()
+            self._thinker.shutdown(wait=False, cancel_futures=True)
+            if self.interactive and self.notebook.changed:
+                await self.notebook.save(final=True)
 
     # What front ends show
 
@@ -247,7 +249,7 @@ class Teaching:
             await self.notebook.change(edit(self.session))
 
     @asynccontextmanager
-    async def turn(self, doing: str = "") -> AsyncIterator[None]:
+    async def turn(self, doing: str = "", *, catch_up: bool = True) -> AsyncIterator[None]:
         """Hold the notebook and the browser. A task that holds them may take further turns inside its own."""
         if self._holder is asyncio.current_task():
             yield
@@ -256,6 +258,8 @@ class Teaching:
             self._holder, before = asyncio.current_task(), (self.session, self.open_cell, self.example)
             self._set_busy(doing)
             try:
+                if catch_up:
+                    await self._follower.catch_up()
                 yield
             except TutorError as error:
                 error.args = (self.hide(str(error)),)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from dsl.actions import Action
 from dsl.errors import TutorError
-from dsl.page import Page
+from tutor.browser import Recorded, Recording
 from tutor.browser.errors import BrowserClosed
 
 if TYPE_CHECKING:
@@ -18,51 +20,95 @@ _EFFECT = 2.0  # the most seconds to wait for what a person's action started
 _BETWEEN_LOOKS = 0.25  # seconds, so that a page that never rests does not keep a core busy
 
 
-async def follow_browser(teaching: Teaching, recording: asyncio.Event) -> None:
-    """Runs until cancelled, or until the browser is gone. Sets `recording` once nothing more can be missed."""
-    waiting: deque[tuple[Page, Action]] = deque()
-    try:
-        async with teaching.tab.recording() as recorded, asyncio.TaskGroup() as tasks:
-            recording.set()
-            tasks.create_task(_watch(teaching))
-            async for one in recorded:
-                waiting.append((one.page_before, one.action))
-                tasks.create_task(_keep_next(teaching, waiting))
-    except* BrowserClosed:
-        teaching.tell("The browser was closed. Everything that you taught is saved.")
-    except* Exception as errors:
-        teaching.tell(f"tutor has stopped following the browser: {errors.exceptions[0]}")
-    finally:
-        recording.set()
+class Follower:
+    def __init__(self, teaching: Teaching) -> None:
+        self._teaching = teaching
+        self._waiting: deque[Recorded] = deque()
+        self._recording: Recording | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._take_back: Callable[[], None] | None = None  # undoes the last recorded action, without a trace
 
+    async def start(self) -> None:
+        """Returns once nothing that the person does can be missed."""
+        listening = asyncio.Event()
+        self._task = asyncio.create_task(self._follow(listening))
+        await listening.wait()
 
-async def _keep_next(teaching: Teaching, waiting: deque[tuple[Page, Action]]) -> None:
-    try:
-        async with teaching.turn("learning"):
-            page, action = waiting.popleft()
-            after = page
-            try:
-                if not waiting:
+    async def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    async def catch_up(self) -> None:
+        """Keep all that the person has done so far, so that it comes before what they ask for next. Needs the turn."""
+        if self._recording:
+            with suppress(BrowserClosed):
+                await self._recording.flush()
+        await self._keep_waiting()
+        self._take_back = None
+
+    async def _follow(self, listening: asyncio.Event) -> None:
+        try:
+            async with self._teaching.tab.recording() as self._recording, asyncio.TaskGroup() as tasks:
+                listening.set()
+                watching = tasks.create_task(self._watch())
+                with suppress(BrowserClosed):
+                    async for recorded in self._recording:
+                        self._waiting.append(recorded)
+                        tasks.create_task(self._keep_in_turn())
+                watching.cancel()
+            self._teaching.tell("The browser was closed. All that you taught is saved.")
+        except* Exception as errors:  # nobody awaits this task, so this is the only way for the person to hear of it
+            self._teaching.tell(f"tutor has stopped following the browser: {errors.exceptions[0]}")
+        finally:
+            self._recording = None
+            listening.set()
+
+    async def _keep_in_turn(self) -> None:
+        async with self._teaching.turn("learning", catch_up=False):
+            await self._keep_waiting()
+
+    async def _keep_waiting(self) -> None:
+        teaching = self._teaching
+        while self._waiting:
+            recorded = self._waiting[0]
+            after = recorded.page_before
+            if len(self._waiting) == 1:
+                with suppress(TutorError):  # the action counts even if it closed the page
                     await teaching.tab.quiet(_EFFECT)
                     after = await teaching.tab.observe()
-            finally:
-                # Once the person has acted again, a fresh look would show that action's effect as well.
-                await teaching.keep(page, action, waiting[0][0] if waiting else after)
-    except BrowserClosed:
-        raise
-    except TutorError as error:
-        teaching.tell(str(error))
-
-
-async def _watch(teaching: Teaching) -> None:
-    while True:
-        try:
-            if await teaching.tab.changed(teaching.last_look, 5.0):
-                async with teaching.turn():
-                    await teaching.look()
-        except BrowserClosed:
-            raise
-        except TutorError as error:
-            if str(error) != teaching.notice:
+            self._waiting.popleft()
+            if self._waiting and not self._waiting[0].amends:
+                after = self._waiting[0].page_before  # a fresh look would show the next action's effect as well
+            if recorded.amends and self._take_back:
+                self._take_back()
+            self._take_back = self._checkpoint()
+            try:
+                await teaching.keep(recorded.page_before, recorded.action, after)
+            except TutorError as error:
                 teaching.tell(str(error))
-        await asyncio.sleep(_BETWEEN_LOOKS)
+
+    def _checkpoint(self) -> Callable[[], None]:
+        """More than undo: half a password, typed slowly, must not stay a secret and blot out other words."""
+        teaching = self._teaching
+        restore, cell, example = teaching.notebook.checkpoint(), teaching.open_cell, deepcopy(teaching.example)
+
+        def take_back() -> None:
+            restore()
+            teaching.open_cell, teaching.example = cell, example
+
+        return take_back
+
+    async def _watch(self) -> None:
+        teaching = self._teaching
+        while True:
+            try:
+                if await teaching.tab.changed(teaching.last_look, 5.0):
+                    async with teaching.turn(catch_up=False):
+                        await teaching.look()
+            except BrowserClosed:
+                return
+            except TutorError as error:
+                if str(error) != teaching.notice:
+                    teaching.tell(str(error))
+            await asyncio.sleep(_BETWEEN_LOOKS)

@@ -6,13 +6,12 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
-import numpy as np
-
 from dsl.actions import Action, Verb
 from dsl.errors import TutorError
 from dsl.page import Page
 from tutor.browser import Tab
 from tutor.browser.errors import Covered, Disabled, Stale
+from tutor.browser.looks import row_of
 
 PATIENCE = 10.0  # seconds that a person would wait for a page to be ready
 _ROW = re.compile(r"@(\d+)")
@@ -55,8 +54,7 @@ async def act(tab: Tab, aim: Aim, prepare: Callable[[Page, Action], Action]) -> 
         page, action = await aim()
         action = prepare(page, action)
         try:
-            if action.verb != "read":
-                await tab.perform(action, page)
+            await tab.perform(action, page)
         except (Stale, Covered, Disabled):
             if time.monotonic() > deadline:
                 raise
@@ -82,7 +80,6 @@ async def _again(tab: Tab, look: Page, row: int) -> tuple[Page, int]:
 def _row_in(page: Page, look: Page, row: int) -> int:
     if not 0 <= row < len(look):
         raise TutorError(f"The page has no row {row}. /page lists them.")
-    rows = np.flatnonzero(page["uid"] == look["uid"][row])
-    if not len(rows):
+    if (found := row_of(page, look["uid"][row])) is None:
         raise TutorError("That element is no longer on the page.")
-    return int(rows[0])
+    return found

@@ -80,6 +80,15 @@ class Notebook:
     async def redo(self) -> None:
         await self._travel(self._future, self._past, "redo")
 
+    def checkpoint(self) -> Callable[[], None]:
+        """Gives a function that puts everything back as it is now, history and secrets too. A change must follow."""
+        state = self.session, self.secrets, list(self._past), list(self._future)
+
+        def restore() -> None:
+            self.session, self.secrets, self._past, self._future = state
+
+        return restore
+
     def keep_secret(self, name: str, value: str) -> None:
         """From now on the value is hidden, in all that came before as well."""
         known = dict(self.secrets)
@@ -132,7 +141,7 @@ class Notebook:
 
     async def _learn(self) -> None:
         cells = self.session.cells
-        # If learning fails or is cut off, the cells are saved all the same, but never beside a task that is out of date.
+        # If learning fails, the cells are saved all the same, but never beside a task that is out of date.
         task = Task((Stop((), "Learning was cut off. Open the session with `tutor teach` to finish it."),))
         try:
             task = await asyncio.to_thread(lambda: learn(cells, self.backend))

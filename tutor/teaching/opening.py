@@ -42,7 +42,7 @@ def address(source: str) -> str:
 
 
 def starting_point(source: str, output: Path | None, backend: str | None) -> tuple[Session, Path]:
-    """The session for a URL or a session file, and where it is to be saved: by default, in place or under a new name."""
+    """The session for a URL or a session file, and where to save it: by default, in place or under a new name."""
     if is_session_file(source):
         session, path = store.load(source), output or Path(source)
         len(session.cells)  # a damaged page is reported now, before there is a browser
@@ -83,6 +83,8 @@ async def open_teaching(
     interactive: bool = True,
 ) -> AsyncIterator[Teaching]:
     """With no display the browser is headless. The session is saved over whatever is at `path`."""
-    async with launch(headless=headless or not has_display()) as browser:
-        async with Teaching(session, await browser.tab(storage), path, interactive=interactive) as teaching:
-            yield teaching
+    async with (
+        launch(headless=headless or not has_display()) as browser,
+        Teaching(session, await browser.tab(storage), path, interactive=interactive) as teaching,
+    ):
+        yield teaching

@@ -41,9 +41,12 @@ class Questions:
             self._show(found)
         return self.current
 
-    def reconsider(self) -> None:
+    def stop(self) -> None:
         if self._search:
             self._search.cancel()
+
+    def reconsider(self) -> None:
+        self.stop()
         self._show(None)
         if self._teaching.interactive and not self._teaching.example and find_spec("learners.questions"):
             self._search = asyncio.create_task(self.ask())
@@ -68,7 +71,7 @@ class Questions:
         await self._teaching.apply(lambda session: _noted(session, question, ""))
 
     async def show_instead(self) -> None:
-        """ "Neither, I'll show you": begin another example."""
+        """Answer that neither is right, by beginning another example."""
         async with self._teaching.turn("opening"):
             await self.skip()
             await self._teaching.begin_example()

@@ -10,6 +10,7 @@ from pathlib import Path
 from dsl import limits
 from dsl.english import describe, english
 from dsl.errors import TutorError
+from dsl.page import Page
 from learners.protocol import Ranking
 from sessions.secrets import Secrets
 from sessions.session import Session
@@ -85,10 +86,7 @@ async def read_sentence(
 async def ranked(teaching: Teaching, ranking: Ranking) -> Ranked:
     """A ranking on the teaching's present page, as plain data. What it would type as a password is hidden."""
     page, actions = teaching.page, []
-    likely = [vote.action for vote in ranking.votes[:1] if vote.action.target is not None]
-    hide = Secrets(
-        {"password": one.text for one in likely if one.text and page.get("type", one.target or 0) == "password"}
-    ).hide_in
+    hide = _password_in(ranking, page).hide_in
     for vote in ranking.votes[:_KEPT]:
         action, xpath = hide(vote.action), None
         if action.target is not None:
@@ -99,3 +97,10 @@ async def ranked(teaching: Teaching, ranking: Ranking) -> Ranked:
     return Ranked(
         tuple(actions), tuple(RankedForm(p, str(form), english(form)) for p, form in forms), float(ranking.none)
     )
+
+
+def _password_in(ranking: Ranking, page: Page) -> Secrets:
+    best = ranking.votes[0].action if ranking.votes else None
+    if best and best.text and best.target is not None and page.get("type", best.target) == "password":
+        return Secrets({"password": best.text})
+    return Secrets()

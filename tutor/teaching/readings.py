@@ -34,7 +34,7 @@ class Readings:
         return await self._teaching.think(lambda: rank_words(words, scene, self._notebook.backend_named(name)))
 
     async def at(self, spot: Spot, backend: str | None = None) -> Ranking:
-        """The forms that fit an action that was shown, with votes on its page. For a cell with none, on the present page."""
+        """The forms that fit a shown action, with votes on its page; for a cell with none, on the present page."""
         session = self._notebook.session
         cell, said, step = edits.find(session, spot.cell), edits.advice(session, *spot), step_at(session, spot)
         words, scene = step.words if step else cell.sentence, self._teaching.scene

@@ -1,0 +1,1 @@
+"""The programmer's world for questions about one table."""

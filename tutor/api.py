@@ -1,0 +1,169 @@
+"""tutor from Python. Each call blocks until it is done, whether or not an event loop is running, as one is in Jupyter."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dsl.english import outline
+from dsl.errors import TutorError
+from learners.backends import load_backend
+from learners.procedures import learn
+from sessions import store
+from sessions.files import check_writable, decoded, read_bytes
+from sessions.results import Result
+from sessions.session import Session
+from sessions.transcript import as_lesson
+from tutor.batch.browsers import Browsers
+from tutor.batch.options import Browsing, Work
+from tutor.batch.rows import GOAL, URL, Row, make_rows
+from tutor.batch.worker import Job, TabWorker
+from tutor.blocking import wait_for
+from tutor.browser import has_display
+from tutor.display import table
+from tutor.teaching.opening import address
+from tutor.teaching.reading import Ranked, read_sentence
+from tutor.teaching.script import parse_lesson, teach_lesson
+from tutor.teaching.views import cell_views
+
+__all__ = ["Ranked", "Result", "Results", "TaughtTask", "TutorError", "load", "rank", "teach"]
+
+File = str | Path
+
+
+class Results(list[Result]):
+    """One result for each row, in order."""
+
+    def _repr_html_(self) -> str:
+        names = list(dict.fromkeys(name for result in self for name in result.outputs))
+        rows = ((r.row, r.status, *(r.outputs.get(name, "") for name in names), r.reason) for r in self)
+        return table(("Row", "Status", *names, "Reason"), rows)
+
+
+@dataclass(frozen=True, repr=False)
+class TaughtTask:
+    """A session, ready to run."""
+
+    session: Session
+
+    def replay(
+        self,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        url: str | None = None,
+        goal: str | None = None,
+        headless: bool = True,
+        storage: File | None = None,
+        dry_run: bool = False,
+    ) -> Result:
+        """Run once. A secret is given among the inputs, or else comes from the environment or the keyring."""
+        row = {**(inputs or {}), **{name: text for name, text in ((URL, url), (GOAL, goal)) if text is not None}}
+        return self.replay_each([row], headless=headless, storage=storage, dry_run=dry_run)[0]
+
+    def replay_each(
+        self,
+        rows: Iterable[Mapping[str, object]],
+        *,
+        headless: bool = True,
+        storage: File | None = None,
+        dry_run: bool = False,
+    ) -> Results:
+        """Run once for each mapping of input names, `start_url` and `goal`. Every row is checked before any runs."""
+        session = self.session
+        if not session.task.body:
+            raise TutorError("This task has no steps yet.")
+        checked = [self._row(number, row) for number, row in enumerate(rows, 1)]
+        browsing = Browsing(headless=headless or not has_display(), load_storage=_path(storage))
+        return wait_for(_run(Job(session.task, session.backend, session.request_selector, browsing, dry_run), checked))
+
+    def with_backend(self, name: str) -> TaughtTask:
+        """The same demonstration, ranked afresh by another learner."""
+        return TaughtTask(replace(self.session, backend=name, task=learn(self.session.cells, load_backend(name))))
+
+    def save(self, path: File, *, overwrite: bool = False) -> None:
+        store.save(self.session, _destination(path, overwrite))
+
+    def as_lesson(self) -> str:
+        return as_lesson(self.session)
+
+    def __repr__(self) -> str:
+        return "\n".join([f"Task on {self.session.url}", *(f"  {line}" for line in outline(self.session.task))])
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[object, ...]] = []
+        for cell in cell_views(self.session):
+            lines = [(one.action, one.reading, f"{one.p:.0%}" if one.reading else "") for one in cell.actions]
+            lines += [("", f"Cannot be replayed: {problem}", "") for problem in cell.problems]
+            first, *rest = lines or [("", "", "")]
+            rows += [(cell.number, cell.sentence, *first), *(("", "", *line) for line in rest)]
+        return table(("Step", "Sentence", "Shown", "Reading", "p"), rows, self.session.url)
+
+    def _row(self, number: int, row: Mapping[str, object]) -> Row:
+        if blank := [name for name, value in row.items() if value is None or value != value]:  # NaN, from a data frame
+            raise TutorError(f"Row {number} has no value for {blank[0]!r}. If it is meant to be empty, give ''.")
+        texts = {name: str(value) for name, value in row.items()}
+        work = Work(texts.pop(URL, None), texts.pop(GOAL, None), texts)
+        return replace(make_rows(self.session, self.session.task, work, ask=False).rows[0], number=number)
+
+
+def teach(
+    url: str,
+    lesson: File,
+    *,
+    backend: str | None = None,
+    headless: bool = True,
+    storage: File | None = None,
+) -> TaughtTask:
+    """Teach from a lesson: a path, or a string of its lines. A step that cannot be replayed gives a warning."""
+    if isinstance(lesson, str) and not (lesson.endswith((".lesson", ".txt")) and "\n" not in lesson):
+        source, text = "The lesson", lesson
+    else:
+        source, text = str(lesson), decoded(read_bytes(Path(lesson)), str(lesson))
+    lines, session = parse_lesson(text, source), Session(address(url), backend=backend)
+    taught = wait_for(teach_lesson(session, lines, None, source=source, headless=headless, storage=_path(storage)))
+    for warning in taught.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return TaughtTask(taught.session)
+
+
+def load(path: File) -> TaughtTask:
+    return TaughtTask(store.load(path))
+
+
+def rank(
+    url: str,
+    sentence: str,
+    *,
+    goal: str = "",
+    backend: str | None = None,
+    headless: bool = True,
+    storage: File | None = None,
+) -> Ranked:
+    """What one sentence may mean on a page. Nothing is done there."""
+    return wait_for(read_sentence(url, sentence, goal=goal, backend=backend, headless=headless, storage=_path(storage)))
+
+
+async def _run(job: Job, rows: Iterable[Row]) -> Results:
+    browsers, results = Browsers(headless=job.browsing.headless), Results()
+    try:
+        worker = TabWorker(job, browsers)
+        for row in rows:
+            await worker.prepare()
+            results.append((await worker.run(row)).result)
+    finally:
+        await browsers.close()
+    return results
+
+
+def _destination(file: File, overwrite: bool) -> Path:
+    path = Path(file)
+    check_writable(path)
+    if path.exists() and not overwrite:
+        raise TutorError(f"{path} exists already. Pass overwrite=True to replace it.")
+    return path
+
+
+def _path(file: File | None) -> Path | None:
+    return None if file is None else Path(file)

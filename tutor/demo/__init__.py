@@ -1,0 +1,1 @@
+"""A practice site, and a tour that teaches tutor a chore on it."""
