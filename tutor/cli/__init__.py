@@ -3,7 +3,7 @@
 import io
 import sys
 
-from tutor.cli import exchange, login, rank, replay, teach
+from tutor.cli import bench, exchange, login, rank, replay, teach, train
 from tutor.cli.frame import app
 
 app.command()(teach.teach)
@@ -13,6 +13,8 @@ app.command()(login.login)
 app.command()(login.secret)
 app.command()(exchange.export)
 app.command("import")(exchange.import_flow)
+app.command()(train.train)
+app.add_typer(bench.bench, name="bench")
 
 
 def main() -> None:

@@ -1,0 +1,45 @@
+"""`tutor train`: rebuild a backend's weights from the corpus, and from a person's own sessions."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tutor.cli.frame import BackendOption
+from tutor.printing import note, tell
+
+
+def train(
+    sessions: Annotated[
+        list[Path] | None, typer.Argument(metavar="[SESSION.json]...", help="Your own sessions, to learn from too.")
+    ] = None,
+    backend: BackendOption = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same weights.")] = 0,
+    tables: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="An unpacked WikiTableQuestions folder, for mapo.")
+    ] = None,
+    ray: Annotated[bool, typer.Option("--ray", help="Run mapo's actors on Ray.")] = False,
+    ship: Annotated[bool, typer.Option("--ship", help="Replace the weights in tutor's own package.")] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Train nothing, and go back to the shipped weights.")] = False,
+) -> None:
+    """Train a backend. From then on it uses your weights; tasks that are already taught do not change."""
+    from dsl.errors import TutorError
+    from learners import training
+    from learners.backends import DEFAULT
+    from sessions import store
+    from tutor.bench.capture import training_cells
+
+    name = backend or DEFAULT
+    if reset:
+        training.own_weights(name).unlink(missing_ok=True)
+        tell(f"{name} uses its shipped weights.")
+        return
+    if ship and sessions:
+        raise TutorError("Weights keep words of the sessions that they learn from, so --ship takes none.")
+    if name != "mapo" and (tables or ray):
+        raise TutorError("--tables and --ray are for --backend mapo.")
+    own = [tuple(store.load(path).cells) for path in sessions or ()]
+    path = training.shipped_weights(name) if ship else training.own_weights(name)
+    lessons = [*training_cells(held_out=False, report=note), *own]
+    training.train(training.Course(name, lessons, path, seed, note, tables, ray))
+    tell(f"Trained {name} on {len(lessons)} lessons, and saved {path}.")
