@@ -80,6 +80,24 @@ def site():
     site.close()
 
 
+@pytest.fixture
+def second_site():
+    """Another origin on the same host. Chromium gives a frame from another host no storage at all."""
+    site = Site()
+    yield site
+    site.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """No test reads or changes the settings, words, history or keyring of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in "CONFIG", "DATA", "STATE":
+            patch.setenv(f"XDG_{kind}_HOME", str(tmp_path_factory.mktemp(kind.lower())))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
+        yield
+
+
 @pytest.fixture(scope="session")
 async def browser():
     async with launch(headless=True) as browser:
@@ -94,7 +112,7 @@ async def _shared_tab(browser):
 @pytest.fixture
 async def tab(browser, _shared_tab, tmp_path):
     """One tab serves many tests, since `open` wipes it and a new one is slow to make."""
-    if _shared_tab[0].closed:
+    if _shared_tab[0].closed or not _shared_tab[0].alive:
         _shared_tab[0] = await browser.tab()
     tab = _shared_tab[0]
     tab.request_selector, tab.downloads = None, tmp_path / "downloads"

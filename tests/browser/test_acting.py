@@ -114,7 +114,9 @@ async def test_typing_replaces_the_content(web, field, text, held):
     assert (await web.element("#t"))["value"] == (held or text)
 
 
-@pytest.mark.parametrize("field", ["<input maxlength=3>", "<input readonly>", "<input type=date>", "<input type=number>"])
+@pytest.mark.parametrize(
+    "field", ["<input maxlength=3>", "<input readonly>", "<input type=date>", "<input type=number>"]
+)
 async def test_text_that_does_not_stick_is_refused(web, field):
     await web.show(field)
     with pytest.raises(Refused) as raised:
@@ -141,7 +143,9 @@ async def test_widgets_hear_keys_and_enter_is_pressed(web, site):
 
 async def test_selecting(web):
     options = "<option>A<option>B&nbsp;b<option disabled>C<option>D"
-    await web.show(f"<select id=one onchange='document.title = value'>{options}</select><select id=m multiple>{options}")
+    await web.show(
+        f"<select id=one onchange='document.title = value'>{options}</select><select id=m multiple>{options}"
+    )
     await web.do("select", "#one", "D")
     await web.do("select", "#m", "A\nB b")
     assert (await web.title(), (await web.element("#m"))["value"]) == ("D", "A\nB b")
@@ -185,9 +189,10 @@ async def test_upload(web, tmp_path, selector):
 async def test_downloads_are_kept_and_never_overwrite(web, site):
     site.page("one", "/file", {"Content-Disposition": 'attachment; filename="../.report.txt"'})
     await web.show("""<a id=a href=/file>a</a> <a id=b href=/file target=_blank>b</a> <a id=c href=/file download>c</a>
-        <a id=d onclick="href = URL.createObjectURL(new Blob(['one']))" download=x.txt>d</a>""")
-    paths = [path for name in "abcd" for path in (await web.do("click", f"#{name}")).downloads]
-    assert len(set(paths)) == 4
+        <a id=d onclick="href = window.URL.createObjectURL(new Blob(['one']))" download=x.txt>d</a>
+        <b id=e onclick="Object.assign(document.createElement('a'), {href: 'data:,one', download: 'y'}).click()">e""")
+    paths = [path for name in "abcde" for path in (await web.do("click", f"#{name}")).downloads]
+    assert len(set(paths)) == 5
     assert all(path.parent == web.tab.downloads and path.read_text() == "one" for path in paths)
 
 

@@ -37,8 +37,8 @@ async def test_a_reused_window_is_wiped(web, site):
     assert await window.evaluate(TRACES) == []
 
 
-async def test_other_origins_frames_and_tabs_are_wiped(web, site):
-    other = site.other("<p>b")
+async def test_other_origins_frames_and_tabs_are_wiped(web, second_site):
+    other = second_site.page("<p>b")
     html = f"<iframe src={other}></iframe><a href={other} target=_blank>b</a>"
     await web.show(html)
     await web.window.frames[1].evaluate(DIRTY)
@@ -141,7 +141,13 @@ except KeyboardInterrupt:
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 def test_ctrl_c_leaves_no_browser_and_keeps_the_profile(site, tmp_path):
-    command = [sys.executable, "-c", INTERRUPTED, site.page("<script>document.cookie = 'user=ann'</script>"), tmp_path / "p"]
+    command = [
+        sys.executable,
+        "-c",
+        INTERRUPTED,
+        site.page("<script>document.cookie = 'user=ann'</script>"),
+        tmp_path / "p",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as child:
         browser_id = int(child.stdout.readline())
         os.killpg(child.pid, signal.SIGINT)

@@ -119,12 +119,13 @@ async def test_the_request_is_read_and_flagged(web, selector):
 
 
 async def test_a_page_that_breaks_its_globals_can_be_seen(web):
-    await web.show("""<form><input name=id><input name=localName><input name=firstChild><input name=getAttribute></form>
-        <p>ok</p><script>const Map = 1, Promise = 2; JSON.stringify = null; Array.prototype.toJSON = () => "x";
+    await web.show("""<form><input name=id><input name=localName><input name=children><input name=hidden></form>
+        <p>ok</p><script>const Element = 1, Request = 2; JSON.stringify = null; Array.prototype.toJSON = () => "x";
         document.querySelector("p").append("\\ud800")</script>""")
     assert await web.text() == "ok\ufffd"
     await web.do("type", "[name=localName]", "fine")
     assert (await web.element("[name=localName]"))["value"] == "fine"
+    await web.do("click", "form")
 
 
 async def test_a_page_past_the_limit_is_refused(web, monkeypatch):
@@ -136,7 +137,12 @@ async def test_a_page_past_the_limit_is_refused(web, monkeypatch):
 async def test_locate_waits_and_explains(web):
     await web.show("<p hidden>a</p><script>setTimeout(() => document.body.innerHTML += '<b>late</b>', 100)</script>")
     assert (await web.element("b"))["text"] == "late"
-    for selector, words in {"p": "Nothing visible", "i": "Nothing on", "iframe >>> i": "Nothing on", "p[": "not a selector"}.items():
+    for selector, words in {
+        "p": "Nothing visible",
+        "i": "Nothing on",
+        "iframe >>> i": "Nothing on",
+        "p[": "not a selector",
+    }.items():
         with pytest.raises(NotFound, match=words):
             await web.tab.locate(selector, 0)
 

@@ -58,7 +58,9 @@ async def test_background_requests_are_not_the_actions(web):
     assert await web.do("click", "button") == effects.Effect()
 
 
-@pytest.mark.parametrize("save", ["navigator.sendBeacon('/s?delay=80', value)", "fetch('/s?delay=80', {method: 'POST', body: value})"])
+@pytest.mark.parametrize(
+    "save", ["navigator.sendBeacon('/s?delay=80', value)", "fetch('/s?delay=80', {method: 'POST', body: value})"]
+)
 async def test_a_late_save_is_delivered(web, site, save):
     await web.show(f'<input oninput="clearTimeout(this.t); this.t = setTimeout(() => {save}, 100)">')
     assert (await web.do("type", "input", "note")).sent

@@ -16,7 +16,7 @@ from playwright.async_api import Download, Error, Frame, Request, Response
 
 from tutor.browser.looks import FRAME_SECONDS
 from tutor.browser.script import DocumentGone, call
-from tutor.browser.windows import START_SECONDS, Windows
+from tutor.browser.windows import OPENING_SECONDS, START_SECONDS, Windows
 
 DEADLINE_SECONDS = 30.0
 _READS = {"GET", "HEAD", "OPTIONS"}
@@ -41,6 +41,7 @@ class Report(msgspec.Struct):
     """A frame's account: the guard's verdict, the element's state, and the addresses it asked for on its own."""
 
     unfinished: bool = False
+    downloading: bool = False
     unrelated: list[str] = []
     verdict: str | None = None
     value: str | None = None
@@ -139,6 +140,8 @@ class Aftermath:
                 report = await call(frame, function, self._since, patience * 1000, answer=Report)
                 self._unfinished |= report.unfinished and patience != FRAME_SECONDS
                 self._unrelated.update(report.unrelated)
+                if report.downloading and not self._windows.downloads:
+                    self._windows.expect("download", OPENING_SECONDS)
         return report
 
     async def _load(self, frame: Frame) -> None:
@@ -163,7 +166,7 @@ class Aftermath:
 
     def _on_response(self, response: Response) -> None:
         if "attachment" in response.headers.get("content-disposition", "") and response.request.is_navigation_request():
-            self._windows.expected["download"] = monotonic() + START_SECONDS
+            self._windows.expect("download", START_SECONDS)
         self._end(response.request, f"status {response.status}" if response.status >= 400 else "")
 
     def _on_failure(self, request: Request) -> None:

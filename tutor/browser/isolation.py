@@ -63,7 +63,7 @@ async def close(windows: Windows, downloads: Path) -> None:
     with suppress(Error, DocumentGone, BrowserClosed, TimeoutError):
         async with asyncio.timeout(LEAVE_SECONDS):
             if not windows.dialog and await call(windows.newest.main_frame, "leave", None) == "farewell":
-                windows.context.on("dialog", lambda dialog: dialog.accept())
+                windows.leaving = True
                 with Aftermath(windows, downloads) as aftermath:
                     await windows.newest.goto("about:blank")
                     await aftermath.wait()

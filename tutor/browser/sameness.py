@@ -14,6 +14,7 @@ from tutor.browser.looks import row_of
 
 _RECORD_ROLES = {"row", "listitem", "article", "option", "treeitem"}
 _RECORD_ELEMENTS = 300
+_DECIMAL = re.compile(r"(?<![\d.,])\d+[.,]\d+(?![-/.,]?\d)")
 _AMOUNT = re.compile(r"[^\w.,(-]*(-?)[^\w.,]*(\d[\d ,.']*|[.,]\d+)[^\w]*")
 
 
@@ -28,6 +29,8 @@ def same_value(typed: str, shown: str) -> bool:
     meant, held = _amounts(typed), _amounts(shown)
     if meant and held and not (re.match(r"0\d", typed) or re.fullmatch(r"\d+( \d+)+", typed)):
         return bool(meant & held)
+    if _DECIMAL.findall(typed) != _DECIMAL.findall(shown):
+        return False
     bare = re.sub(r"[\W_]", "", typed)
     if not bare or bare != re.sub(r"[\W_]", "", shown):
         return False

@@ -15,13 +15,13 @@ from playwright.async_api import Page as Window
 
 from dsl import limits
 from dsl.page import NUMBER_COLUMNS, State
-from tutor.browser.errors import BrowserClosed
+from tutor.browser.errors import BrowserClosed, Unreachable
 
 API = "window.__tutor"
 _CHANNEL = token_hex(12)  # the name of the events by which the recorder's world talks to the page's
 _PARTS = "nodes causes names pictures look aim fields viewport witness".split()
 _EXPORTS = (
-    "adoptRequest aim changed choose conclude disarm documentId elementOf idOf leave look mark scrollBack "
+    "adoptRequest aim changed choose conclude disarm documentId elementOf idOf labelOf leave look mark scrollBack "
     "scrollFurther setWhole settle through veil verdict watch xpath"
 ).split()
 
@@ -45,7 +45,7 @@ def page_script() -> str:
             *map(_source, _PARTS),
             "listen();",
             f"const api = {{ {', '.join(_EXPORTS)} }};",
-            "api.call = async (name, args) => stringify((await api[name](...args)) ?? null);",
+            "api.call = async (name, args) => asJson((await api[name](...args)) ?? null);",
             'Object.defineProperty(window, "__tutor", { value: Object.freeze(api) }); })();',
         ]
     )
@@ -70,7 +70,10 @@ async def call(frame: Frame, name: str, *args: object, answer: Any = Any) -> Any
         if frame.is_detached() or any(word in error.message for word in ("destroyed", "detached", "closed")):
             raise DocumentGone from None
         raise
-    return msgspec.json.decode(text or "null", type=answer)
+    try:
+        return msgspec.json.decode(text or "null", type=answer)
+    except msgspec.DecodeError as error:
+        raise Unreachable(f"The page has changed the browser's built-ins so that it cannot be read: {error}.") from None
 
 
 async def call_everywhere(window: Window, name: str, *args: object) -> None:

@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from platformdirs import user_downloads_path
-from playwright.async_api import Browser, Error, StorageState
+from playwright.async_api import Browser, Error, Frame, StorageState
 
 from dsl.actions import Action
 from dsl.page import Dialog, Page
@@ -76,7 +76,11 @@ class Tab:
                 await self._recording.attach(self._windows)
         self._runs += 1
         self._observer.last = Page.of([], url=url)
-        await self._see_through(self._windows.start(navigate(self._windows.newest, url)), None)
+        self._windows.leaving = True
+        try:
+            await self._see_through(self._windows.start(navigate(self._windows.newest, url)), None)
+        finally:
+            self._windows.leaving = False
 
     async def observe(self) -> Page:
         """Look at the page. While a dialog is open that cannot be done, so this is the last look, with it."""
@@ -162,15 +166,19 @@ class Tab:
 
     async def xpath(self, page: Page, i: int) -> str:
         """An element's path, with ` >>> ` after that of each frame that it is in."""
-        uid, paths = int(page["uid"][i]), []
+        uid, paths = int(page["uid"][i]), list[str]()
         while uid:
             document, element = self._observer.find(page, uid)
-            with suppress(DocumentGone):
-                paths.append(await self._ask(call(document.frame, "xpath", element)))
-            if not (paths and paths[-1]):
+            if not (path := await self._about(document.frame, "xpath", element)):
                 raise Stale
+            paths.append(path)
             uid = document.owner
         return " >>> ".join(reversed(paths))
+
+    async def option_label(self, page: Page, i: int, value: str) -> str | None:
+        """The label of the option of a select that has this value in the markup."""
+        document, element = self._observer.find(page, page["uid"][i])
+        return await self._about(document.frame, "labelOf", element, value)
 
     def origin(self, page: Page, i: int) -> str:
         """The origin of the document that an element is in, as the browser knows it."""
@@ -283,6 +291,11 @@ class Tab:
         if await self._finishes(task, DEADLINE_SECONDS * 2):
             return self._result(task)
         task.cancel()
+        return None
+
+    async def _about(self, frame: Frame, function: str, *args: object) -> str | None:
+        with suppress(DocumentGone):
+            return await self._ask(call(frame, function, *args))
         return None
 
     async def _finishes(self, task: asyncio.Task[Any], seconds: float) -> bool:

@@ -16,7 +16,7 @@ from tutor.browser.looks import origin_of
 
 T = TypeVar("T")
 START_SECONDS = 1.0  # a navigation that was asked for and has not begun by then was called off
-POPUP_SECONDS = 10.0
+OPENING_SECONDS = 10.0  # for a window or a download that a page has asked for
 
 
 class Windows:
@@ -28,6 +28,7 @@ class Windows:
         self.downloads: list[Download] = []
         self.navigated: list[Frame] = []
         self.crashed = False
+        self.leaving = False  # a new run is being opened, so the old page has no say in it
         self.origins: set[str] = set()
         self.opened = self.arrivals = 0  # how many windows there have been, and how many navigations
         self.expected: dict[str, float] = {}  # the frames and windows that are loading, and until when to believe it
@@ -101,17 +102,18 @@ class Windows:
         try:
             session = await self.context.new_cdp_session(frame if frame.parent_frame else frame.page)
             session.on("Page.frameRequestedNavigation", self._on_request)
-            session.on("Page.frameStartedLoading", lambda event: self._expect(event["frameId"], float("inf")))
-            session.on("Page.frameStoppedLoading", lambda event: self._expect(event["frameId"], 0))
-            session.on("Page.frameDetached", lambda event: self._expect(event["frameId"], 0))
-            session.on("Page.windowOpen", lambda _: self._expect("window", POPUP_SECONDS))
+            session.on("Page.frameStartedLoading", lambda event: self.expect(event["frameId"], float("inf")))
+            session.on("Page.frameStoppedLoading", lambda event: self.expect(event["frameId"], 0))
+            session.on("Page.frameDetached", lambda event: self.expect(event["frameId"], 0))
+            session.on("Page.windowOpen", lambda _: self.expect("window", OPENING_SECONDS))
             session.on("Page.javascriptDialogClosed", self._on_dialog_closed)
             await session.send("Page.enable")
         except Error:  # it shares its parent's process, or is gone
             return None
         return session
 
-    def _expect(self, key: str, seconds: float) -> None:
+    def expect(self, key: str, seconds: float) -> None:
+        """Count something as loading for so long at most. With 0, it has arrived."""
         if seconds:
             self.expected[key] = max(self.expected.get(key, 0), monotonic() + seconds)
         else:
@@ -120,7 +122,7 @@ class Windows:
 
     def _on_request(self, event: dict[str, Any]) -> None:
         if event["disposition"] == "currentTab":
-            self._expect(event["frameId"], START_SECONDS)
+            self.expect(event["frameId"], START_SECONDS)
 
     def _on_window(self, window: Window) -> None:
         self.opened += 1
@@ -131,7 +133,7 @@ class Windows:
         window.on("close", self._on_close)
         window.on("crash", self._on_crash)
         self._on_navigated(window.main_frame)
-        self._expect("window", 0)
+        self.expect("window", 0)
 
     def _on_navigated(self, frame: Frame) -> None:
         self.arrivals += 1
@@ -163,12 +165,15 @@ class Windows:
 
     def _on_download(self, download: Download) -> None:
         self.downloads.append(download)
-        self._expect("download", 0)
-        self._expect("window", 0)
+        self.expect("download", 0)
+        self.expect("window", 0)
 
     def _on_dialog(self, dialog: Dialog) -> None:
-        self.dialog = dialog
-        self.notify()
+        if self.leaving and dialog.type == "beforeunload":
+            self.start(dialog.accept())
+        else:
+            self.dialog = dialog
+            self.notify()
 
     def _on_dialog_closed(self, event: dict[str, Any]) -> None:
         dialog, self.dialog = self.dialog, None

@@ -93,7 +93,7 @@ function rewritten(scope, since, live) {
   for (let node; (node = stack.pop()); ) {
     if (live.includes(ids.get(node))) continue;
     if (rewrittenAt.get(node) > since || rewrittenAt.get(node.shadowRoot) > since) return true;
-    stack.push(...node.children, ...(node.shadowRoot?.children ?? []));
+    stack.push(...elementsIn(node), ...(node.shadowRoot?.children ?? []));
   }
   return false;
 }

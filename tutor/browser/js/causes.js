@@ -27,7 +27,7 @@ function start(kind, signature, details) {
     background: parent?.background ?? false,
     hovering: parent?.hovering ?? false,
     delayed: parent?.delayed ?? 0,
-    trail: [...(parent?.trail.slice(-11) ?? []), signature],
+    trail: [...(parent?.trail.slice(-39) ?? []), signature],
     repeats: parent?.trail.filter((earlier) => earlier === signature).length ?? 0,
     lastPause: parent?.kind === "tick" ? parent.lastPause : now(),
     idleTicks: parent?.kind === "tick" && parent.enteredAt === currentVersion() ? parent.idleTicks + 1 : 0,
@@ -113,25 +113,58 @@ schedule("requestAnimationFrame", "cancelAnimationFrame", new Map(), () => start
 schedule("requestIdleCallback", "cancelIdleCallback", new Map(), () => start("tick", "idle"));
 
 // Frameworks put off rendering, and the requests that follow from it, by posting themselves a message.
+const inTransit = new WeakMap();
+window.MessageChannel = new Proxy(MessageChannel, {
+  construct(target, args, maker) {
+    const channel = construct(target, args, maker);
+    for (const [from, to] of [[channel.port1, channel.port2], [channel.port2, channel.port1]]) {
+      const sent = [];
+      inTransit.set(from, sent);
+      apply(addEventListener, to, ["message", () => sent.length && (enter(sent[0]), finish(sent.shift())), true]);
+    }
+    return channel;
+  },
+});
 wrap(MessagePort.prototype, "postMessage", (post, port, args) => {
-  const job = start("tick", "message");
-  job.idleTicks = 0;
-  afterThisTask(() => enter(job));
-  try {
-    return apply(post, port, args);
-  } finally {
-    afterThisTask(() => finish(job));
+  const result = apply(post, port, args);
+  const sent = inTransit.get(port);
+  if (sent) {
+    const job = start("tick", "message", { idleTicks: 0 });
+    sent.push(job);
+    // The other end may have been handed to a worker, and then nothing arrives here.
+    setTimeout(() => sent[0] === job && finish(sent.shift()), 2 * TICK);
   }
+  return result;
+});
+
+/** Applications fetch the code of a screen when it is first shown. A script marked `async` says that nothing waits. */
+function noteScript(script) {
+  if (!loaded || !script.src || !script.async || script.hasAttribute("async") || script.noModule) return;
+  if (!/^(|module|.*script)$/i.test(script.type)) return;
+  scripts.set(script, start("read", script.src));
+}
+const scripts = new WeakMap();
+on("load error", ({ target }) => {
+  const job = scripts.get(target);
+  if (job) enter(job), finish(job);
+});
+
+// A download from a link makes no request that can be seen from outside.
+let downloadAsked = 0;
+window.navigation?.addEventListener("navigate", (event) => {
+  if (event.downloadRequest !== null) downloadAsked = now();
 });
 
 function startRequest(method, address, body) {
   const url = URL.parse(address, document.baseURI) ?? new URL("about:blank");
   const reads = /^(GET|HEAD|OPTIONS)$/i.test(method);
-  const content = reads ? "" : typeof body === "string" ? url.search + body.slice(0, 500) : url.search;
-  const signature = `${method} ${url.origin}${url.pathname} ${content} ${new Error().stack}`;
+  const place = `${method} ${url.origin}${url.pathname} ${new Error().stack}`;
+  const query = url.search.replace(/\d{6,}/g, ""); // a long number is a time, put there to get past caches
+  const signature = `${place} ${query} ${typeof body === "string" ? body.slice(0, 500) : ""}`;
   const job = start(reads ? "read" : "write", signature);
-  // Several writes in a row are more often a list being saved than a poll.
-  if (job.repeats >= (reads ? 2 : 8)) polls.add(signature), (job.background = true);
+  // A few requests in a row are more often a list being fetched or saved than a poll.
+  const alike = reads ? job.trail.filter((earlier) => earlier.startsWith(place)).length : job.repeats;
+  if (alike > 8 || (reads && job.repeats >= 2)) polls.add(signature), (job.background = true);
   if (reads && polls.has(signature) && job.repeats) job.background = true;
   if (polls.size > 100) polls.clear();
   url.hash = "";
@@ -252,6 +285,7 @@ function report(since, late) {
   const caused = new Set(recent.filter(({ job }) => ours(job)).map(({ url }) => url));
   return {
     unfinished: late || (since > 0 && [...jobs].some((job) => job.kind === "read" && ours(job))),
+    downloading: since > 0 && downloadAsked >= since,
     unrelated: recent.map(({ url }) => url).filter((url) => !caused.has(url)),
   };
 }

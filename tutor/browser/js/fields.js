@@ -64,6 +64,11 @@ function choose(labels) {
   return true;
 }
 
+function labelOf(id, value) {
+  const option = [...(elementOf(id)?.options ?? [])].find((option) => option.value === value);
+  return option && tidy(option.label).toWellFormed();
+}
+
 function readBack(ended) {
   if (ended.verb === "click") return { checked: ended.element.isConnected ? isChecked(ended.element) : null };
   const field = (ended.verb === "type" || ended.verb === "select") && fieldOf(ended);

@@ -119,14 +119,14 @@ function survey(requestElement) {
   const rows = [];
   const words = [];
   const labels = labelsIn(document, new Map());
-  const hovered = new Set(document.querySelectorAll(":hover"));
+  const hovered = new Set(document.querySelectorAll(":not(html):hover")); // in quirks mode, a bare :hover finds only links
   const active = focused();
   const { scrollX, scrollY } = window;
   let controls = 0;
 
   // `clip` is 0, or says that an ancestor of no size cuts this off: 1 unless it is absolute, 2 unless it is fixed.
   function visit(element, parent, inherited, outerCursor, clip) {
-    const tag = element.localName;
+    const tag = tagOf(element);
     if (tag === "br") words.push(" ");
     if (UNSEEN.has(tag) || rows.length > ELEMENT_LIMIT) return;
     const style = getComputedStyle(element);
@@ -290,7 +290,7 @@ function look(requestSelector) {
 function xpath(id) {
   const steps = [];
   for (let node = elementOf(id); node; node = node.parentElement ?? node.parentNode.host) {
-    const alike = [...node.parentNode.children].filter((sibling) => sibling.localName === node.localName);
+    const alike = [...node.parentNode.childNodes].filter((sibling) => sibling.localName === node.localName);
     const name = node instanceof HTMLElement ? node.localName : `*[local-name()="${node.localName}"]`;
     steps.unshift(alike.length > 1 ? `${name}[${alike.indexOf(node) + 1}]` : name);
   }

@@ -6,13 +6,22 @@ const { Map, Set, WeakMap, WeakRef, Promise, Math, Object, URL, Event, Element, 
 const { setTimeout, clearTimeout, requestAnimationFrame, getComputedStyle, MutationObserver, MessageChannel } = window;
 const { stringify } = JSON;
 const { now } = Date;
-const { apply } = Reflect;
+// Prototype.js gives arrays a toJSON that turns them into strings.
+const asJson = (value) => stringify(value, [].toJSON && function (key) { return this[key]; });
+const { apply, construct } = Reflect;
 const { addEventListener } = EventTarget.prototype;
 
 /** Replace a method, unseen by code that tests whether it is native. `around` gets (original, this, arguments). */
 function wrap(owner, name, around) {
   if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: around });
 }
+
+/** A form's fields hide its own properties of the same name, and a field may well be named "children". */
+function getter(owner, name) {
+  const { get } = Object.getOwnPropertyDescriptor(owner.prototype, name);
+  return (node) => apply(get, node, []);
+}
+const [tagOf, elementsIn] = [getter(Element, "localName"), getter(Element, "children")];
 
 const ownListeners = [];
 function on(types, listener) {
@@ -84,7 +93,8 @@ function noteChange() {
 
 function noteMutations(records) {
   if (!records.length) return;
-  for (const { type, target } of records) {
+  for (const { type, target, addedNodes } of records) {
+    if (loaded) for (const node of addedNodes) if (node.localName === "script") noteScript(node);
     const element = type === "characterData" ? target.parentNode : target;
     if (type !== "attributes" && element) rewrittenAt.set(element, version + 1);
   }

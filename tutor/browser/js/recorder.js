@@ -48,7 +48,9 @@ function tellEdit() {
   if (!edit?.fresh) return;
   edit.fresh = false;
   const text = contentOf(edit.field);
-  if (text !== edit.told) note("value", edit.field, false, { text: (edit.told = text), keys: edit.keys.toWellFormed() });
+  // The keys spell what was meant only if they came in order, from left to right.
+  const keys = edit.jumbled ? "" : edit.keys.toWellFormed();
+  if (text !== edit.told) note("value", edit.field, false, { text: (edit.told = text), keys });
 }
 
 /** A mask rewrites the value after the event, so it is read a moment later. */
@@ -66,7 +68,9 @@ when("beforeinput paste", (event, target) => {
   if (!field) return;
   beginEdit(field);
   if (edit && event.type === "beforeinput") {
-    edit.keys = event.inputType === "deleteContentBackward" ? edit.keys.slice(0, -1) : edit.keys + (event.data ?? "");
+    if (event.inputType === "deleteContentBackward") edit.keys = edit.keys.slice(0, -1);
+    else if (/^insert(Text|FromPaste)$/.test(event.inputType)) edit.keys += event.data ?? "";
+    else edit.jumbled = true;
   }
   editSoon();
 });
@@ -101,7 +105,11 @@ when("keydown", (event, target) => {
   if (field) {
     const lines = field.localName !== "input";
     const edits = command ? /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete)$/i.test(key) : EDITING_KEYS.test(key);
-    if (edits || (moves && (lines || PICKED.test(field.type) || field.type === "number"))) return beginEdit(field), editSoon();
+    if (edits || (moves && (lines || PICKED.test(field.type) || field.type === "number"))) {
+      beginEdit(field);
+      if (edit && /^(Arrow|Page|Home|End)/.test(key)) edit.jumbled = true;
+      return editSoon();
+    }
     if (lines && key === "Enter" && !command) {
       // It is a new line unless the page takes it as "send", which is known only afterwards.
       tellEdit();

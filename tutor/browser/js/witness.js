@@ -25,7 +25,7 @@ on(CHANNEL, (event) => {
     answer.touched = Math.max(answer.touched, touchedAt.get(node) ?? 0);
   }
   if (event.detail && watching.mode !== "off") answer.look = look(watching.requestSelector);
-  apply(dispatchEvent, window, [new CustomEvent(`${CHANNEL}!`, { detail: stringify(answer) })]);
+  apply(dispatchEvent, window, [new CustomEvent(`${CHANNEL}!`, { detail: asJson(answer) })]);
 });
 
 let marks = null;
