@@ -19,7 +19,7 @@ USAGES: Mapping[str, str] = {
     "goal": "TEXT…",
     "goal-from": "SELECTOR",
     "input": "NAME VALUE",
-    "secret": "NAME VALUE",
+    "secret": "NAME [VALUE]",
     "click": "SELECTOR",
     "dblclick": "SELECTOR",
     "hover": "SELECTOR",

@@ -15,7 +15,7 @@ from sessions.files import write_private
 from sessions.pages import PageRecord, packed, unpacked
 from sessions.results import Status
 from sessions.session import SessionError
-from sessions.store import _form as decode_form
+from sessions.store import decode_form
 
 KEPT = 20
 

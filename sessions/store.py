@@ -37,7 +37,7 @@ def load(path: Path | str) -> Session:
                 f"{path} was saved by a newer tutor (format {stamp.version}; this one reads up to {VERSION}). "
                 "Upgrade tutor to use it."
             )
-        return from_record(msgspec.json.decode(text, type=SessionRecord, dec_hook=_form), str(path))
+        return from_record(msgspec.json.decode(text, type=SessionRecord, dec_hook=decode_form), str(path))
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise SessionError(f"{path} is damaged, or is not a tutor session: {error}.") from error
 
@@ -61,7 +61,8 @@ def back_up(path: Path, secrets: Secrets) -> Path:
     return backup
 
 
-def _form(_: type, text: object) -> Form:
+def decode_form(_: type, text: object) -> Form:
+    """msgspec's hook for any record that holds forms."""
     if not isinstance(text, str):
         raise TypeError("Expected a form as text")
     try:

@@ -30,10 +30,12 @@ def as_lesson(session: Session) -> str:
     elif session.request:
         lines.append(_command("goal", session.request))
     lines += [_command("input", name, value) for name, value in session.inputs.items()]
-    lines += [_command("secret", name, placeholder(name)) for name in session.secrets]
+    lines += [_command("secret", name) for name in session.secrets]
     lines += [line for cell in session.cells for line in _cell(cell)]
     if placeholder("")[0] in "".join(lines):
-        lines.insert(1, f"# Secrets are not kept. Put the real value where it says {placeholder('…')}.")
+        lines.insert(
+            1, f"# Secrets are not kept. {placeholder('name')} stands for the value that `/secret name` gives."
+        )
     return "\n".join(lines) + "\n"
 
 

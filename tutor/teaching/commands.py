@@ -75,8 +75,8 @@ async def _input(teaching: Teaching, name: str, value: str) -> None:
 
 
 @giving("secret")
-async def _secret(teaching: Teaching, name: str, value: str) -> None:
-    """Declare an input that is never stored or printed"""
+async def _secret(teaching: Teaching, name: str, value: str | None = None) -> None:
+    """Declare an input that is never stored or printed; with no value, take it from the environment or keyring"""
     await teaching.inputs.set_secret(name, value)
 
 
@@ -212,7 +212,7 @@ async def _steps(teaching: Teaching) -> str:
 @reading("readings", "[STEP]")
 async def _readings(teaching: Teaching, step: str = "") -> str:
     """Go to a step, such as 2, or 2.1 for its first action, and list its readings"""
-    teaching.select(spot := _spot(teaching, step))
+    teaching.select(spot := spot_named(teaching, step))
     await teaching.notebook.learned()
     return listings.readings(await teaching.readings.at(spot))
 
@@ -220,19 +220,19 @@ async def _readings(teaching: Teaching, step: str = "") -> str:
 @reading("pin")
 async def _pin(teaching: Teaching, which: str) -> None:
     """Make this the step's one reading: a number from the list, or a form that you write"""
-    await teaching.readings.pin(_spot(teaching), await _form(teaching, which))
+    await teaching.readings.pin(spot_named(teaching), await _form(teaching, which))
 
 
 @reading("unpin")
 async def _unpin(teaching: Teaching) -> None:
     """Let tutor choose the step's reading again"""
-    await teaching.readings.pin(_spot(teaching), None)
+    await teaching.readings.pin(spot_named(teaching), None)
 
 
 @reading("reject")
 async def _reject(teaching: Teaching, which: str) -> None:
     """Rule a reading out for good"""
-    await teaching.readings.reject(_spot(teaching), await _form(teaching, which))
+    await teaching.readings.reject(spot_named(teaching), await _form(teaching, which))
 
 
 @reading("backend", "[BACKEND]")
@@ -246,45 +246,55 @@ async def _backend(teaching: Teaching, name: str = "") -> str:
 @reading("compare", "[STEP]")
 async def _compare(teaching: Teaching, step: str = "") -> str:
     """List every backend's best readings of a step"""
-    rankings = await teaching.readings.compare(_spot(teaching, step))
+    rankings = await teaching.readings.compare(spot_named(teaching, step))
     return "\n".join(f"{name}\n{listings.readings(ranking, 2)}" for name, ranking in rankings.items())
+
+
+@reading("debug", "[STEP]")
+async def _debug(teaching: Teaching, step: str = "") -> str:
+    """Show the evidence behind a step's readings"""
+    from tutor.debug.report import report_on
+
+    spot = spot_named(teaching, step)
+    await teaching.notebook.learned()
+    return await teaching.think(lambda: report_on(teaching.session, spot, teaching.backend, teaching.scene))
 
 
 @editing("edit", "STEP SENTENCE…")
 async def _edit(teaching: Teaching, step: str, sentence: str) -> None:
     """Reword a step"""
-    await teaching.edit(_spot(teaching, step).cell, sentence)
+    await teaching.edit(spot_named(teaching, step).cell, sentence)
 
 
 @editing("insert", "STEP SENTENCE…")
 async def _insert(teaching: Teaching, step: str, sentence: str) -> None:
     """Open a new step before this one"""
-    await teaching.say(sentence, edits.place(teaching.session, _spot(teaching, step).cell))
+    await teaching.say(sentence, edits.place(teaching.session, spot_named(teaching, step).cell))
 
 
 @editing("move", "STEP STEP")
 async def _move(teaching: Teaching, step: str, to: str) -> None:
     """Move the first step to the second one's place"""
-    await teaching.move(_spot(teaching, step).cell, edits.place(teaching.session, _spot(teaching, to).cell))
+    await teaching.move(spot_named(teaching, step).cell, edits.place(teaching.session, spot_named(teaching, to).cell))
 
 
 @editing("delete", "STEP")
 async def _delete(teaching: Teaching, step: str) -> None:
     """Delete a step, or with 2.1 one of its actions"""
-    spot = _spot(teaching, step)
+    spot = spot_named(teaching, step)
     await teaching.delete(spot.cell, spot.position if "." in step else None)
 
 
 @editing("split", "[STEP]")
 async def _split(teaching: Teaching, step: str = "") -> None:
     """Give the last action, or those from 2.2 on, a step of their own"""
-    await teaching.split(_spot(teaching, step))
+    await teaching.split(spot_named(teaching, step))
 
 
 @editing("again", "[STEP]")
 async def _again(teaching: Teaching, step: str = "") -> None:
     """Drop a step's actions, to show them anew"""
-    await teaching.show_again(_spot(teaching, step).cell)
+    await teaching.show_again(spot_named(teaching, step).cell)
 
 
 @editing("undo")
@@ -302,13 +312,13 @@ async def _redo(teaching: Teaching) -> None:
 @running("run", "[STEP]")
 async def _run(teaching: Teaching, step: str = "") -> str:
     """Run one step on the page as it is"""
-    return listings.outcome(await teaching.runner.one(_spot(teaching, step).cell))
+    return listings.outcome(await teaching.runner.one(spot_named(teaching, step).cell))
 
 
 @running("run-from", "[STEP]")
 async def _run_from(teaching: Teaching, step: str = "") -> str:
     """Run a step and all after it"""
-    return listings.outcome(await teaching.runner.onwards(_spot(teaching, step).cell))
+    return listings.outcome(await teaching.runner.onwards(spot_named(teaching, step).cell))
 
 
 @running("run-all")
@@ -396,6 +406,11 @@ async def _help(_: Teaching, name: str = "") -> str:
     return help_text(name)
 
 
+@other("quit", needs_person=True)
+async def _quit(_: Teaching) -> None:
+    """Leave; every change has been saved"""
+
+
 def help_text(name: str = "") -> str:
     if name:
         command = COMMANDS.get(name.lstrip("/"))
@@ -409,7 +424,7 @@ def help_text(name: str = "") -> str:
     return "\n".join(lines)
 
 
-def _spot(teaching: Teaching, step: str = "") -> Spot:
+def spot_named(teaching: Teaching, step: str = "") -> Spot:
     """`2` is the second cell's last action, `2.1` its first, and nothing is the focus."""
     cells = teaching.session.cells
     if teaching.focus is None:
@@ -426,7 +441,7 @@ def _spot(teaching: Teaching, step: str = "") -> Spot:
 
 
 async def _form(teaching: Teaching, which: str) -> Form:
-    return await teaching.readings.numbered(_spot(teaching), int(which)) if which.isdecimal() else parse(which)
+    return await teaching.readings.numbered(spot_named(teaching), int(which)) if which.isdecimal() else parse(which)
 
 
 def _new_file(file: str) -> Path:

@@ -31,6 +31,9 @@ def by_selectors(tab: Tab, verb: Verb, selectors: Sequence[str], text: str | Non
         found = [await find(selector) for selector in selectors]
         page = found[-1][0] if found else await _look_for(tab, verb)
         target, onto, *_ = [*(_row_in(page, *one) for one in found), None, None]
+        if verb == "type" and target is not None and page.get("tag", target) == "select":
+            # Recorders write a choice as typing, and by the option's value.
+            return page, Action("select", target, await tab.option_label(page, target, text or "") or text)
         return page, Action(verb, target, text, onto)
 
     return aim

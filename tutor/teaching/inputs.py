@@ -14,6 +14,7 @@ from dsl.text import placeholder
 from sessions import edits
 from sessions.secrets import Secrets
 from sessions.session import Session
+from tutor.batch.credentials import find_secret, variable
 from tutor.teaching.notebook import Change
 from tutor.teaching.views import field_name
 
@@ -58,8 +59,14 @@ class Inputs:
             else:
                 await self._notebook.change(replace(session, inputs={**session.inputs, name: value}))
 
-    async def set_secret(self, name: str, value: str) -> None:
+    async def set_secret(self, name: str, value: str | None = None) -> None:
+        """With no value, it is looked for where a replay would look."""
         _check_name(name)
+        if value is None:
+            try:
+                value = find_secret(name, self._notebook.session.url, ask=False)
+            except TutorError:
+                raise TutorError(f"Set {variable(name)}, or give the value: /secret {name} VALUE") from None
         _check_real(value, self._notebook.secrets)
         async with self._teaching.turn("learning"):
             self._declare(name, value)
