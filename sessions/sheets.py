@@ -58,13 +58,14 @@ def read_sheet(path: Path, expected: Collection[str], worksheet: str | None = No
 
 
 def _from_text(text: str, expected: Collection[str]) -> Sheet:
-    fits = {mark: _header(_split(text, mark, strict=False), expected) for mark in SEPARATORS}
+    fits = {mark: _header(_split(text, mark), expected) for mark in SEPARATORS}
     most = max(len(names) for _, names in fits.values())
     faults = []
     # Every separator fits the header of a single column, so there the rows decide.
     for mark, (header, names) in fits.items():
         if len(names) == most:
-            padded = bool(header[1][1:]) and all(cell.startswith(" ") for cell in header[1][1:])
+            written = next((cells for start, cells in _split(text, mark, padded=False) if start == header[0]), [])
+            padded = bool(written[1:]) and all(cell.startswith(" ") for cell in written[1:])
             try:
                 return _table(_split(text, mark, strict=True, padded=padded), expected, mark)
             except SheetError as fault:
@@ -72,7 +73,7 @@ def _from_text(text: str, expected: Collection[str]) -> Sheet:
     raise faults[0]
 
 
-def _split(text: str, separator: str, *, strict: bool, padded: bool = True) -> Iterator[Line]:
+def _split(text: str, separator: str, *, strict: bool = False, padded: bool = True) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict, skipinitialspace=padded)
     start = 1
     try:
@@ -91,12 +92,12 @@ def _from_workbook(data: bytes, expected: Collection[str], wanted: str | None) -
     if wanted is not None:
         if wanted not in sheets:
             raise SheetError(f"it has no worksheet called {wanted!r}, only: {', '.join(sheets)}.")
-        return _table(sheets[wanted](), expected)
-    counts = {title: len(_header(lines(), expected)[1]) for title, lines in sheets.items()}
+        return _table(sheets[wanted](strict=True), expected)
+    counts = {title: len(_header(lines(strict=False), expected)[1]) for title, lines in sheets.items()}
     best = [title for title, count in counts.items() if count == max(counts.values())]
     if len(best) > 1 and counts[best[0]]:
         raise SheetError(f"the worksheets {', '.join(best)} all have the columns. Choose one with --sheet.")
-    return _table(sheets[best[0]](), expected)
+    return _table(sheets[best[0]](strict=True), expected)
 
 
 def _header(lines: Iterable[Line], expected: Collection[str]) -> tuple[Line, dict[int, str]]:

@@ -5,15 +5,18 @@ from __future__ import annotations
 import io
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
+from xml.etree.ElementTree import iterparse
 from zipfile import BadZipFile
 
 import openpyxl
 from openpyxl.styles.numbers import is_datetime
+from openpyxl.worksheet.cell_range import CellRange
 
 from sessions.sheets import Line, SheetError
 
@@ -21,8 +24,8 @@ DAMAGE = (BadZipFile, KeyError, OSError, SyntaxError, ValueError)
 UNCALCULATED = "#VALUE!"
 
 
-def worksheets(data: bytes) -> dict[str, Callable[[], Iterator[Line]]]:
-    """For each visible worksheet, by title, a function that reads its lines."""
+def worksheets(data: bytes) -> dict[str, Callable[..., Iterator[Line]]]:
+    """For each visible worksheet, by title, a function that reads its lines. Without `strict` it is only a glance."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that do not matter here
             values, formulas = (
@@ -34,10 +37,12 @@ def worksheets(data: bytes) -> dict[str, Callable[[], Iterator[Line]]]:
     return {sheet.title: partial(_lines, sheet, formulas[sheet.title]) for sheet in visible}
 
 
-def _lines(values: Any, formulas: Any) -> Iterator[Line]:
+def _lines(values: Any, formulas: Any, *, strict: bool) -> Iterator[Line]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some programs declare a smaller size than they wrote
     try:
+        hidden, merged = _layout(values) if strict else (set(), {})
+        above: list[str] = []
         for number, (cells, sources) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
             # A formula that no spreadsheet has calculated has no stored value, and must not pass for a blank.
             texts = [
@@ -46,9 +51,33 @@ def _lines(values: Any, formulas: Any) -> Iterator[Line]:
                 else _text(cell)
                 for cell, source in zip(cells, sources, strict=True)
             ]
-            yield number, texts
+            for column in merged.get(number, ()):
+                texts += [""] * (column - len(texts))
+                texts[column - 1] = "".join(above[column - 1 : column])
+            if number in hidden and any(texts):
+                raise SheetError(
+                    f"line {number} is hidden, as by a filter, so it may not be meant to run. "
+                    "Show every row, or copy the ones to run to a new worksheet."
+                )
+            yield number, (above := texts)
     except DAMAGE as error:
         raise SheetError(f"the worksheet {values.title} is damaged.") from error
+
+
+def _layout(sheet: Any) -> tuple[set[int], dict[int, list[int]]]:
+    """The hidden lines, and for each line the columns that are merged with the line above. Both count from 1."""
+    hidden, merged = set(), defaultdict(list)
+    # openpyxl tells of neither unless it holds the whole workbook in memory.
+    with sheet._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag.endswith("}row") and element.get("hidden") in ("1", "true"):
+                hidden.add(int(element.get("r", 0)))
+            elif element.tag.endswith("}mergeCell"):
+                cells = CellRange(element.get("ref"))
+                for number in range(cells.min_row + 1, cells.max_row + 1):
+                    merged[number].append(cells.min_col)
+            element.clear()
+    return hidden, merged
 
 
 def _text(cell: Any) -> str:
