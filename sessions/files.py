@@ -18,8 +18,10 @@ def read_bytes(path: Path) -> bytes:
 def decoded(data: bytes, source: str) -> str:
     import chardet  # slow to import, and replaying one run needs none
 
+    # Plain text such as "+AGEAYgBj-" happens to be valid in these two.
+    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=("utf-7", "hz"))
     try:
-        return data.decode(chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"] or "utf-8")
+        return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         raise TutorError(f"{source} is not a text file. Save it as UTF-8.") from error
 

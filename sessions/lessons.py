@@ -5,14 +5,17 @@ A message about a line names it by number and never quotes it, since it may hold
 
 from __future__ import annotations
 
+import json
 import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 
 from dsl import limits
 from dsl.errors import TutorError
+from sessions.files import read_bytes
 
 # A command's arguments. `[X]` may be left out, `X...` repeats, and `X…` is the rest of the line just as it stands.
 USAGES: Mapping[str, str] = {
@@ -58,6 +61,16 @@ class Line:
     command: str
     words: tuple[str, ...] = ()
     number: int = 0
+
+
+def read(path: Path) -> str:
+    """A lesson is too short for an older encoding to be guessed, and a wrong guess would type the wrong letters."""
+    data = read_bytes(path)
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        number = len(error.object[: error.start + 1].splitlines())
+        raise LessonError(f"{path}, line {number}: This is not UTF-8. Save the lesson as UTF-8.") from None
 
 
 def parse(text: str, source: str = "The lesson", usages: Mapping[str, str] = USAGES) -> list[Line]:

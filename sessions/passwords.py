@@ -19,7 +19,7 @@ _PASSWORD = r"pass\s?(?:word|code|phrase)s?|passwd|pwd?|pin|secret|credentials"
 _CUE = re.compile(rf"\b(?:{_PASSWORD}|pass|(?:log|sign)\W?(?:in|on))\b", re.IGNORECASE)
 _NAMED = re.compile(_PASSWORD, re.IGNORECASE)
 _BESIDE = re.compile(
-    rf"\b(?:{_PASSWORD}|pass)\b(?:\s+(?:is|of|to|as)\b|\W)*?[\s:=]+(\S+)"
+    rf"\b(?:{_PASSWORD}|pass)\b(?:\s+(?:is|of|to|as)\b|\W)*[\s:=]+(\S+)"
     rf"|(\S+)\s+(?:as|for|in|into|is)\s+(?:(?:the|my|our|his|her|their|new)\s+)*(?=(?:{_PASSWORD})\b)",
     re.IGNORECASE,
 )

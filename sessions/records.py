@@ -139,6 +139,8 @@ def _check(record: SessionRecord) -> None:
     for node in record.task.nodes():
         if missing := set(node.cells) - set(cells):
             raise ValueError(f"the task refers to cell {min(missing)}, which is not there")
+    if not all(0 <= reading.p <= 1.001 for step in record.task.steps() for reading in step.readings):
+        raise ValueError("a reading's probability is not between 0 and 1")
     for cell in record.cells:
         for shown in (*cell.actions, *(example for said in cell.advice for example in said.examples)):
             if shown.page not in record.pages or (shown.after is not None and shown.after not in record.pages):

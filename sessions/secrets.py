@@ -137,7 +137,8 @@ def _spellings(secret: str) -> str:
     """A pattern for the secret as it is, and as an address, JSON, HTML or a shell would write it."""
     secret = secret.strip()
     pattern = "".join(
-        r"(?:\s|\+|%20)+" if part.isspace() else _character(part) for part in re.findall(r"\s+|\S", secret)
+        r"(?:\s|\+|%(?:25)?20|%2[Bb])+" if part.isspace() else _character(part)
+        for part in re.findall(r"\s+|\S", secret)
     )
     if len(secret) >= _DISTINCTIVE and not secret.isalpha():
         return pattern

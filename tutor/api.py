@@ -11,8 +11,8 @@ from dsl.english import outline
 from dsl.errors import TutorError
 from learners.backends import load_backend
 from learners.procedures import learn
-from sessions import store
-from sessions.files import check_writable, decoded, read_bytes
+from sessions import lessons, store
+from sessions.files import check_writable
 from sessions.results import Result
 from sessions.session import Session
 from sessions.transcript import as_lesson
@@ -120,7 +120,7 @@ def teach(
     if isinstance(lesson, str) and not (lesson.endswith((".lesson", ".txt")) and "\n" not in lesson):
         source, text = "The lesson", lesson
     else:
-        source, text = str(lesson), decoded(read_bytes(Path(lesson)), str(lesson))
+        source, text = str(lesson), lessons.read(Path(lesson))
     lines, session = parse_lesson(text, source), Session(address(url), backend=backend)
     taught = wait_for(teach_lesson(session, lines, None, source=source, headless=headless, storage=_path(storage)))
     for warning in taught.warnings:

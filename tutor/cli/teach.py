@@ -35,12 +35,12 @@ def _from_lesson(
 ) -> None:
     import asyncio
 
-    from sessions.files import decoded, read_bytes
+    from sessions import lessons
     from tutor.teaching.opening import starting_point
     from tutor.teaching.script import parse_lesson, teach_lesson
     from tutor.teaching.views import summary
 
-    lines = parse_lesson(decoded(read_bytes(script), str(script)), str(script))
+    lines = parse_lesson(lessons.read(script), str(script))
     session, path = starting_point(url, output, backend)
     for other in (script, storage):
         if other and other.exists() and path.exists() and path.samefile(other):
@@ -52,21 +52,26 @@ def _from_lesson(
     tell(f"Saved {path}." + (f" What it held before is in {taught.backup}." if taught.backup else ""))
 
 
-def in_notebook(url: str, output: Path | None, backend: str | None, headless: bool, storage: Path | None) -> None:
+def in_notebook(
+    url: str, output: Path | None, backend: str | None, headless: bool, storage: Path | None, *, repl: bool = False
+) -> None:
     import asyncio
 
     from tutor.teaching.opening import farewell, make_room, open_teaching, starting_point
 
     session, path = starting_point(url, output, backend)
     if not has_terminal():
-        raise TutorError("The notebook needs a terminal. To teach without one, give a lesson with --script FILE.")
+        raise TutorError("This needs a terminal. To teach without one: tutor teach URL --script FILE")
     make_room(url, path, typer.confirm)
 
     async def run() -> str:
-        from tutor.tui import run_notebook
+        if repl:
+            from tutor.repl.loop import run_repl as front_end
+        else:
+            from tutor.tui import run_notebook as front_end
 
         async with open_teaching(session, path, headless=headless, storage=storage) as teaching:
-            await run_notebook(teaching)
+            await front_end(teaching)
         return farewell(teaching)
 
     tell(asyncio.run(run()))
