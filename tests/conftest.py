@@ -1,5 +1,8 @@
 """A real browser, and a web site on loopback whose pages each test writes for itself."""
 
+import asyncio
+import shutil
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -96,6 +99,22 @@ def _own_home(tmp_path_factory):
             patch.setenv(f"XDG_{kind}_HOME", str(tmp_path_factory.mktemp(kind.lower())))
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
         yield
+
+
+@pytest.fixture
+def xdotool(monkeypatch):
+    """Starts a virtual display for a headed browser, and gives the function that sends it real mouse and key events."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+
+        async def send(*words):
+            await asyncio.to_thread(subprocess.run, ["xdotool", *map(str, words)], check=True)
+
+        yield send
+        server.terminate()
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, cast
 
 import msgspec
 from playwright.async_api import StorageState
 
+from sessions.files import write_private
 from tutor.browser.errors import BadStorage
 
 
@@ -40,10 +40,4 @@ def read_storage(path: Path) -> StorageState:
 
 
 def write_storage(state: Any, path: Path) -> None:
-    """The file is readable by its owner alone from its first byte, as every temporary file is."""
-    try:
-        with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=path.name, delete=False) as file:
-            json.dump(state, file, indent=1)
-        Path(file.name).replace(path)
-    except OSError as error:
-        raise BadStorage(f"Cannot write {path}: {error.strerror}.") from None
+    write_private(path, json.dumps(state, indent=1).encode())
