@@ -1,0 +1,237 @@
+"""Whole action forms: a described target, which of its members is meant, what is done to it, and with what text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from dsl.forms import Form, Scene
+from dsl.inverse import attempt
+from dsl.meanings import ORDINALS
+from dsl.operators.actions import able, found_for
+from dsl.page import Mask, Page, State, derived
+from dsl.structure import TOGGLES, caption, fields, interactive, overlays
+from dsl.text import bare, words
+from learners.prior import sources_in
+from learners.proposals import values
+from learners.proposals.captions import Echo
+from learners.proposals.cues import KEYS, VERBS
+from learners.proposals.parts import Part
+from learners.proposals.said import Said, as_bits, lowest, positions
+from learners.proposals.targets import HEADS, Draft, gain
+from learners.proposals.values import Value
+from learners.proposals.weights import Traits, merged, worth
+from learners.search import _bits as bits_of
+
+_VALUES = 3
+_ALWAYS = ("click", "tick", "type", "select")
+_INTRODUCE_AN_ANCHOR = ("of", "beside", "below", "above", "under", "underneath", "near", "next", "whose", "by", "for")
+
+
+@dataclass(frozen=True)
+class Reading:
+    form: Form
+    said: int  # the words that it accounts for
+    traits: Traits
+    guide: float
+    draft: Draft | None = None
+    target: int | None = None
+
+
+@dataclass(frozen=True)
+class _Aim:
+    form: Form
+    found: tuple[int, ...]
+    said: int
+    traits: Traits
+
+
+class Actions:
+    def __init__(self, scene: Scene, said: Said, echoes: list[Echo], given: list[Value]) -> None:
+        self.scene, self.said, self.page = scene, said, scene.page
+        self.typed = values.typed(scene, said, given)
+        self.options = [*given, *(Value(e.text, e.text, e.said, e.traits) for e in echoes if e.op == "option")]
+        self.verb = 0 if said.verb is None else 1 << said.verb
+        self.ops = [op for op in sorted(VERBS - {"drag"}) if op in _ALWAYS or said.cue(op) & said.acting]
+        if self._writes_down():
+            self.ops.append("read")
+
+    def _writes_down(self) -> int:
+        return self.said.saying("write", "jot") << 1 & self.said.saying("down")
+
+    def on(self, draft: Draft) -> Iterator[Reading]:
+        shared = merged(draft.traits, self._wording(draft))
+        for op in dict.fromkeys(self.ops):
+            if not draft.elements & _able_bits(self.page)[op]:
+                continue
+            for aim in self._aims(op, draft):
+                target, used = aim.found[0], draft.said | aim.said
+                if op in ("click", "dblclick") and self.page.get("role", target) in TOGGLES:
+                    continue
+                extra = merged(aim.traits, self._verb_traits(op, used), self._sense(op, target, draft))
+                for value in self._texts(op, target, used, draft):
+                    rest = [] if value is None else [value.form]
+                    traits = merged(extra, {} if value is None else value.traits)
+                    spoken = 0 if value is None else value.said
+                    guide = draft.guide + worth(traits) + gain(self.said, spoken & ~used, True) + 1.5 * bool(aim.said)
+                    verb = self.verb & self.said.cue(op)
+                    form = Form(op, aim.form, *rest)
+                    yield Reading(form, used | spoken | verb, merged(shared, traits), guide, draft, target)
+
+    def adopted(self, form: Form) -> Reading | None:
+        """A backend's own proposal, if it does anything here."""
+        intent = attempt(self.scene, form)
+        if intent is None or intent.action is None or intent.action.target is None or form.op not in VERBS:
+            return None
+        texts = [arg for part in form.walk() if part.op != "matching" for arg in part.args if isinstance(arg, str)]
+        texts += [attempt(self.scene, source) or "" for source in sources_in(form)]
+        used = as_bits(k for text in texts for k in positions(self.said.echo(text)))
+        own = {"length": sum(part.operator.cost for part in form.walk()), "proposed": 1}
+        draft = Draft((Part(form.child().child(), "name", used, {}),), 0, used, 0.0)
+        traits = merged(own, self._verb_traits(form.op, used), self._sense(form.op, intent.action.target, draft))
+        return Reading(form, used, traits, 0.0, draft, intent.action.target)
+
+    def without_target(self) -> Iterator[Reading]:
+        said = self.said
+        if dialog := self.page.dialog:
+            replies = sorted(self.typed, key=lambda value: -worth(value.traits))[:2] if dialog.kind == "prompt" else []
+            for op, reply in [("dismiss", None), ("accept", None), *(("accept", reply) for reply in replies)]:
+                traits = merged({"dialog": 1, "verb fits": bool(said.cue(op))}, reply.traits if reply else {})
+                form = Form(op, dialog.message, reply.form if reply else "")
+                yield Reading(form, said.cue(op) | (reply.said if reply else 0), traits, 20.0)
+        pressing = said.cue("press")
+        for key in dict.fromkeys(KEYS.values()):
+            bits = said.cue(f"key:{key}")
+            if bits and (
+                pressing & (said.before(bits, 2) | bits << 1) or (key == "Tab" and bits & self.verb | bits & 1)
+            ):
+                yield Reading(Form("press", key), bits | pressing, {"key": 1}, 10.0)
+
+    def _aims(self, op: str, draft: Draft) -> Iterator[_Aim]:
+        said, scene, sought = self.said, self.scene, draft.form
+        found = scene.remember(("found", op, sought), lambda: found_for(scene, op, "the", sought))
+        if not found:
+            return
+        free = ~draft.said
+        yield _Aim(Form("the", sought), found, 0, {"several fit": len(found) > 1})
+        if len(found) > 1:
+            article = said.saying("a", "an", "one") & (said.before(draft.said, 2) if draft.said else 0)
+            loose = (said.cue("any") | article) & free
+            by_look = any(part.form.op == "looks" for part in draft.parts)
+            yield _Aim(Form("any", sought), found, loose, {"any" if loose or by_look else "any unsaid": 1})
+        if every := said.cue("every") & free:
+            members = found_for(scene, op, "every", sought)
+            yield from [_Aim(Form("every", sought), members, every, {"every": len(members) > 1})] if members else ()
+        picks = [(Form(end, sought), said.cue(end)) for end in ("first", "last")]
+        picks += [(Form("nth", sought, str(k)), said.cue(f"nth:{k}")) for k in range(2, len(ORDINALS) + 1)]
+        for pick, bits in picks:
+            if bits & free and (picked := found_for(scene, op, "the", pick)):
+                yield _Aim(Form("the", pick), picked, bits & free, {"position": 1, "needless part": len(found) == 1})
+        asked = Form("nth", sought, Form("ordinal"))
+        if len(found) > 1 and attempt(scene, asked) is not None and (picked := found_for(scene, op, "the", asked)):
+            yield _Aim(Form("the", asked), picked, said.cue("nth") & free, {"value on page": 1})
+
+    def _wording(self, draft: Draft) -> Traits:
+        """Where in the sentence the target itself is named."""
+        said = self.said
+        head = next((part.said for kind in HEADS for part in draft.parts if part.kind == kind and part.said), 0)
+        if not head:
+            return {}
+        clauses = [said.words[k].clause for k in positions(head)]
+        return {
+            "in a later clause": min(clauses) > said.clause and said.verb is not None,
+            "in an earlier clause": max(clauses) < said.clause,
+            "anchor as target": bool(said.before(head, 2) & said.saying(*_INTRODUCE_AN_ANCHOR)),
+            "verb as caption": bool(head & self.verb),
+        }
+
+    def _verb_traits(self, op: str, used: int) -> Traits:
+        said = self.said
+        if self._writes_down():
+            return {"verb fits": op == "read", "other verb": op != "read"}
+        cue = said.cue(op) & ~used
+        fits = bool(cue & self.verb) or (op not in _ALWAYS and bool(cue) and op != "read")
+        other = any(said.cue(verb) & self.verb & ~used for verb in VERBS)
+        return {"verb fits": fits, "other verb": other and not fits, "rare action": op not in _ALWAYS and not fits}
+
+    def _sense(self, op: str, target: int, draft: Draft) -> Traits:
+        """Whether the action makes sense on this element."""
+        page, current = self.page, self.scene.current
+        control = bool(_controls(page)[target])
+        traits: dict[str, float] = {"in a dialog": bool(_overlaid(page)[target])}
+        if op == "read":
+            own = set(words(caption(page, target))) <= {word.text for word in self.said.words}
+            given = any(part.value for part in draft.parts if part.kind == "name")
+            return traits | {"reads a control": control, "reads its own name": (own or given) and not control}
+        traits |= {"no control": not control, "disabled": page.flagged(target, State.DISABLED)}
+        traits["follows the last step"] = current is not None and target == _next_control(page, current)
+        if op in ("tick", "untick"):
+            traits["already so"] = page.flagged(target, State.CHECKED) == (op == "tick")
+        elif op == "type":
+            traits["field is filled"] = bool(page["value"][target])
+            traits["first empty field"] = target == _first_empty(page)
+        elif op == "click":
+            traits["click in a field"] = bool(fields(page)[target]) + (target in page.options)
+        return traits
+
+    def _texts(self, op: str, target: int, used: int, draft: Draft) -> list[Value | None]:
+        said = self.said
+        if op == "read":
+            return [Value(self._output_name(draft), "", 0, {})]
+        if op not in ("type", "select", "upload"):
+            return [None]
+        offered = self.typed
+        if op == "select":
+            labels = {bare(option) for option in self.page.options.get(target, ())}
+            offered = [value for value in self.options if bare(value.text) in labels]
+            offered = [Value(v.form, v.text, v.said, merged(v.traits, {"option": 1}), v.name) for v in offered]
+        spent = {part.value for part in draft.parts}
+        offered = [v for v in offered if v.text not in spent and not (isinstance(v.form, str) and v.said & used)]
+        found = [fitted for value in offered for fitted in values.for_field(self.scene, target, value)]
+        found.sort(key=lambda value: -worth(value.traits) - gain(said, value.said & ~used, True) - bool(value.said))
+        return [*found[:_VALUES]] or [self._wanting(op, used)]
+
+    def _wanting(self, op: str, used: int) -> Value:
+        """The text is not to be had. A reading that says so keeps a click on the field from taking its place."""
+        names = [(span.text, bits) for span, bits in self.said.names if not bits & used]
+        if op == "select" and names:
+            return Value(names[0][0], names[0][0], names[0][1], {"literal": 1})
+        nouns = self.said.content & ~self.verb
+        name = self.said.words[lowest(nouns)].text if nouns else "text"
+        return Value(Form("input", "_" + name if name in self.scene.values else name), "", 0, {"no value": 1})
+
+    def _output_name(self, draft: Draft) -> str:
+        said = self.said
+        own = next((part.said for part in draft.parts if part.kind in HEADS or part.form.op == "follows"), 0)
+        nouns = (own or said.acting & ~self.verb) & said.content
+        return "_".join(said.words[k].text for k in list(positions(nouns))[: 2 if own else 1]) or "value"
+
+
+@derived
+def _able_bits(page: Page) -> dict[str, int]:
+    found = {op: bits_of(able(page, op)) for op in VERBS}
+    return found | {"upload": bits_of(page.among("type", "file"))}
+
+
+@derived
+def _controls(page: Page) -> Mask:
+    """Controls, and what lies in a row or card that takes a click."""
+    small = page.has(State.CONTROL) & (page["height"] <= 150)
+    return interactive(page) | page.has(State.CONTROL) | page.subtrees(small)
+
+
+@derived
+def _overlaid(page: Page) -> Mask:
+    return page.subtrees(overlays(page))
+
+
+@derived
+def _first_empty(page: Page) -> int:
+    return int(np.argmax(able(page, "type") & (page["value"] == 0))) if len(page) else -1
+
+
+def _next_control(page: Page, after: int) -> int:
+    later = interactive(page)[page["end"][after] :]
+    return int(page["end"][after] + later.argmax()) if later.any() else -1

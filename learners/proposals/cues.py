@@ -1,0 +1,70 @@
+"""Which operators and verbs a word may stand for. This only decides what is worth offering to a backend."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+
+from dsl.forms import OPERATORS
+from dsl.meanings import FUNCTION_WORDS, meaning, meanings
+from dsl.text import stem
+from learners.sentences import likeness
+
+# Beside the operators' own cue words. A name that is no operator stands for a kind of word.
+_FURTHER = {
+    "click": "go follow expand unfold collapse use touch activate take launch focus switch show view visit",
+    "tick": "choose pick mark agree accept turn add take include toggle flag",
+    "untick": "unselect unmark remove",
+    "type": "insert introduce provide give add make change use search filter name rename key stick retype specify",
+    "select": "sort filter switch make use assign put",
+    "read": "grab jot capture extract report fetch collect tell",
+    "hover": "mouseover",
+    "upload": "choose select",
+    "role:button": "icon",
+    "role:textbox": "area blank",
+    "role:link": "underlined result",
+    "role:option": "entry proposal",
+    "role:menuitem": "entry option",
+    "role:checkbox": "square",
+    "every": "everything everybody everyone both",
+    "pointing": "find look locate see spot notice scroll there which where if when unless",
+    "committing": "submit save send confirm ok okay done finish validate apply complete register login yes finalise",
+    "negating": "not no never don dont doesn isn except without rather instead",
+    "anaphor": "it its that there them their this those these him her his same",
+    "part of a page": """page form screen table list row line card section column corner side thing item entry one value
+        icon text word name number request task instruction instructions""",
+}
+# Words that carry no content in a sentence, but do in a caption: "First name", "Next", "Log out".
+SLIGHT = FUNCTION_WORDS - set("first next out up off ok okay go one again about now before after".split())
+KEYS = {key.lower(): key for key in "Enter Tab Escape Space Backspace Home End PageUp PageDown".split()}
+KEYS |= {"return": "Enter", "esc": "Escape", "spacebar": "Space"}
+VERBS = frozenset("click tick untick type select read hover dblclick upload drag".split())
+
+
+@cache
+def _table() -> dict[str, set[str]]:
+    listed = [(name, " ".join(op.cues)) for name, op in OPERATORS.items()]
+    listed += [(f"{name}:{case}", cues) for name, op in OPERATORS.items() for case, cues in op.cases.items()]
+    table: dict[str, set[str]] = {}
+    for name, cues in [*listed, *_FURTHER.items(), *((f"key:{key}", word) for word, key in KEYS.items())]:
+        for cue in cues.split():
+            table.setdefault(cue, set()).add(name)
+    return table
+
+
+@lru_cache(maxsize=1 << 12)
+def cued_by(word: str, typos: bool) -> frozenset[str]:
+    """A word that is itself a cue is never taken for a slip of another."""
+    table = _table()
+    same = [word] if word in table else [cue for cue in table if stem(cue) == stem(word)]
+    if not same and typos:
+        same = [cue for cue in table if likeness(word, cue) == 0.5]
+    return frozenset(name for cue in same for name in table[cue])
+
+
+def senses(said: tuple[str, ...]) -> list[str]:
+    """Each word's meaning. Both words of "sign in" and the like have that of the pair."""
+    found = [meaning(word) for word in said]
+    for k in range(len(said) - 1):
+        if len(said[k]) <= 4 and len(pair := meanings(f"{said[k]} {said[k + 1]}")) == 1:
+            found[k] = found[k + 1] = pair[0]
+    return found

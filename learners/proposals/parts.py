@@ -1,0 +1,161 @@
+"""The sets of elements that a sentence's words, or a run's values, could stand for. A target is a few of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dsl import dates
+from dsl.forms import OPERATORS, Form, Scene
+from dsl.inverse import attempt
+from dsl.meanings import meaning
+from dsl.operators.actions import able
+from dsl.operators.appearance import asked_looks, descriptions_in, rgb
+from dsl.page import Page, State, derived
+from dsl.spans import DATE
+from dsl.structure import TOGGLES, caption, interactive, targets
+from dsl.text import bare, fold, words
+from learners.proposals.captions import Echo
+from learners.proposals.cues import cued_by
+from learners.proposals.index import index_of
+from learners.proposals.said import Said, positions
+from learners.proposals.values import Value
+from learners.proposals.weights import Traits, merged
+
+_SIDES = ("top", "bottom", "left", "right")
+_UNSAID_KINDS = ("button", "link", "textbox", "checkbox", "radio", "combobox", "option", "tab")
+_UNSAID_FIELDS = 10
+
+
+@dataclass(frozen=True)
+class Part:
+    """`kind` is "name" for what singles a thing out by its words, "kind", "look" or "place". One of each is enough."""
+
+    form: Form
+    kind: str
+    said: int
+    traits: Traits
+    value: str = ""  # the run's value that it matches
+    rival: int = 0
+
+
+def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> Iterator[Part]:
+    """Things by their words: those that the sentence repeats, and those that are one of the run's values."""
+    index = index_of(scene.page)
+    bound = {bare(value.text) for value in values if not value.plain}
+    for echo in echoes:
+        if echo.op != "option" and bare(echo.text) not in bound:
+            kind = "column" if echo.op == "column" else "name"
+            yield Part(Form(echo.op, echo.text), kind, echo.said, echo.traits, rival=echo.rival)
+    for value in values:
+        ops = {phrase.op for phrase in index.whole.get(bare(value.text), ())} - {"option"} or {"text", "includes"}
+        if "includes" in ops and (value.plain or bare(value.text) not in index.everything):
+            ops = {"text"}
+        routine = value.plain and "committing" in cued_by(fold(value.text), False)
+        trait = "routine word on page" if routine else "request word on page" if value.plain else "value on page"
+        for op in sorted(ops):
+            traits = {trait: 1, "part of a text": op == "includes", "whole caption": bool(said.quote(value.text))}
+            yield Part(Form(op, value.form), "column" if op == "column" else "name", value.said, traits, value.text)
+        if DATE.fullmatch(value.text):
+            days = (Form("day", Form("date", value.form, order, "%Y-%m-%d")) for order in dates.orders(value.text))
+            yield from (Part(day, "name", value.said | said.cue("day"), {trait: 1}, value.text) for day in days)
+        elif not value.text.isalpha() and value.text in _ids(scene.page):
+            yield Part(Form("id", value.form), "name", value.said, {trait: 1}, value.text)
+    for k, word in enumerate(said.words):
+        for sense in (word.sense, *sorted(word.slips)):
+            for coded in index.markup.get(sense, ())[:3]:
+                yield Part(Form("word", coded), "markup", 1 << k, {"markup": 1, "reworded": coded != word.text})
+        if word.text == "x" or word.sense == meaning("close"):
+            yield Part(Form("text", "close"), "name", 1 << k, {"reworded": 1})
+
+
+@derived
+def _ids(page: Page) -> set[str]:
+    return {page.strings[code] for code in np.unique(page["id"]).tolist()}
+
+
+def described(scene: Scene, said: Said) -> Iterator[Part]:
+    """Things by what they are, how they look, and where on the page they lie."""
+    for op, kind in (("role", "kind"), ("tag", "kind"), ("state", "look"), ("arrow", "markup")):
+        for case in OPERATORS[op].cases:
+            if bits := said.cue(f"{op}:{case}") & ~(0 if said.verb is None or op == "arrow" else 1 << said.verb):
+                yield Part(Form(op, case), kind, bits | said.cue(op), {"kind": 1})
+    yield from (Part(Form("role", role), "kind", 0, {"kind unsaid": 1}) for role in _UNSAID_KINDS)
+    yield from (Part(Form(op), op, said.cue(op), {"side": 1}) for op in (*_SIDES, "overlay") if said.cue(op))
+    if said.saying("next", "forward", "more") and said.cue("next_page"):
+        yield Part(Form("next_page"), "name", said.cue("next_page"), {})
+    if scene.request and said.cue("mentioned") | said.cue("every"):
+        yield Part(Form("mentioned"), "name", said.cue("mentioned"), {"value on page": 1})
+    if scene.current is not None and said.cue("anaphor"):
+        yield Part(Form("current"), "name", said.cue("anaphor"), {"same element": 1})
+    yield from _looks(scene, said)
+
+
+def _looks(scene: Scene, said: Said) -> Iterator[Part]:
+    for k in positions(said.content):
+        if said.words[k].text.isalpha() and rgb(said.words[k].text) is not None:
+            yield Part(Form("colour", said.words[k].text), "look", 1 << k, {"look": 1})
+    if _has_drawing(scene.page):
+        for phrase in descriptions_in(scene, said.text):
+            yield Part(Form("looks", phrase), "name", said.quote(phrase), {"look": 1})
+        yield Part(Form("describes", Form("looks", "item")), "name", said.cue("describes"), {"look": 1})
+    for op in ("colour", "shade"):
+        yield Part(Form(op, Form("asked_colour")), "name", said.cue(op), {"value on page": 1}, "colour")
+    for form in asked_looks(scene):
+        text = attempt(scene, form.child())
+        if _has_drawing(scene.page) or not set(words(text)) & {"box", "text", "item", "one", "link", "button"}:
+            yield Part(form, "name", said.cue("looks") | said.echo(text), {"value on page": 1}, text)
+        if said.cue("how_many"):
+            yield Part(Form("text", Form("how_many", form)), "name", said.cue("how_many"), {"value on page": 1}, text)
+
+
+@derived
+def _has_drawing(page: Page) -> bool:
+    return bool((page.among("tag", "circle", "rect", "polygon", "text") & targets(page)).any())
+
+
+def unsaid(scene: Scene, said: Said) -> Iterator[Part]:
+    """What a sentence may mean without naming it: a field that suits its value, or the button that sends the form."""
+    yield from (Part(form, "name", 0, {"target unsaid": 1}) for form in _fields(scene.page))
+    commits = said.cue("committing") & said.acting
+    for form in _submitting(scene.page):
+        yield Part(form, "name", commits, {"target unsaid": 1, "submits": bool(commits)})
+
+
+@derived
+def _fields(page: Page) -> list[Form]:
+    rows = np.flatnonzero(able(page, "type") | able(page, "select") | page.among("type", "file")).tolist()
+    rows.sort(key=lambda i: bool(page["value"][i]) and i not in page.options)
+    return list(dict.fromkeys(filter(None, (field_form(page, i) for i in rows[:_UNSAID_FIELDS]))))
+
+
+def field_form(page: Page, i: int) -> Form | None:
+    known_by = (("label", caption(page, i)), ("field", page.get("field", i)), ("id", page.get("id", i)))
+    return next((Form(op, text) for op, text in (*known_by, ("tag", page.get("tag", i))) if text), None)
+
+
+@derived
+def _submitting(page: Page) -> list[Form]:
+    pressed = (interactive(page) | page.has(State.CONTROL)) & targets(page) & ~page.among("role", "textbox", *TOGGLES)
+    worded = page.where("text", lambda text: len(text) < 30 and _commits(text)) | page.has(State.SUBMITS)
+    texts = dict.fromkeys(caption(page, i) for i in np.flatnonzero(pressed & worded)[:20].tolist())
+    return [Form("text", text) for text in texts if text][:4]
+
+
+def _commits(text: str) -> bool:
+    return any(word.isalpha() and "committing" in cued_by(word, False) for word in words(text)[:1])
+
+
+def with_negation(said: Said, part: Part) -> Iterator[Part]:
+    """After "not", a part counts against a reading, and what lacks it is offered."""
+    negation = said.cue("negating") & said.before(part.said, 4) if part.said else 0
+    if not negation:
+        yield part
+        return
+    yield replace(part, traits=merged(part.traits, {"negated": 1}))
+    if part.kind in ("name", "look", "row"):
+        yield Part(
+            Form("not", part.form), "not", part.said | negation, merged(part.traits, {"excludes": 1}), part.value
+        )

@@ -1,0 +1,73 @@
+"""From a sentence to its candidates, and from a backend's scores to their probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from math import exp, log
+
+import numpy as np
+
+from dsl.forms import Form, Scene
+from dsl.inverse import attempt
+from learners.proposals import captions, targets, values
+from learners.proposals.actions import Actions, Reading
+from learners.proposals.doubts import Doubts
+from learners.proposals.index import index_of
+from learners.proposals.said import Said
+from learners.proposals.weights import PRIOR, TRUST, worth
+from learners.protocol import Backend, Candidate
+from learners.vocabulary import heard
+
+DRAFTS, READINGS = 24, 48
+
+
+@dataclass(frozen=True)
+class Offer:
+    words: str  # those of the sentence's first action
+    readings: Sequence[Reading]
+    actions: Actions
+    doubts: Doubts
+
+
+def offer(sentence: str, scene: Scene, rejected: Collection[Form] = ()) -> Offer:
+    """The readings that every backend is given."""
+    index = index_of(scene.page)
+    said = Said(sentence, index)
+    echoes, given = captions.echoed(said, index), values.given(scene, said)
+    actions = Actions(scene, said, echoes, given)
+    found = list(actions.without_target())
+    for draft in targets.drafts(scene, said, echoes, given, DRAFTS) if said.words and not scene.page.dialog else ():
+        found += actions.on(draft)
+    best: dict[Form, Reading] = {}
+    for reading in sorted(found, key=lambda reading: -reading.guide):
+        if reading.form not in rejected and len(best) < READINGS:
+            best.setdefault(reading.form, reading)
+    return Offer(said.text, list(best.values()), actions, Doubts(scene, said, given))
+
+
+def rank_sentence(words: str, scene: Scene, backend: Backend, rejected: Collection[Form] = ()) -> list[Candidate]:
+    """The readings of a sentence's first action, best first. What their probabilities leave of 1 is doubt."""
+    words, backend = heard(words, backend)
+    offered = offer(words, scene, rejected)
+    readings = list(offered.readings)
+    known = {*rejected, *(reading.form for reading in readings)}
+    proposed = (form for form in dict.fromkeys(backend.propose(offered.words, scene)) if form not in known)
+    readings += filter(None, map(offered.actions.adopted, proposed))
+    if not readings:
+        return []
+    fits = backend.score(offered.words, [reading.form for reading in readings], scene)
+    scores = fits + np.array([worth(reading.traits) for reading in readings])
+    shares = np.exp(scores - np.logaddexp.reduce(scores))
+    found = []
+    for reading, fit, share in zip(readings, fits.tolist(), shares.tolist(), strict=True):
+        trust = 1 / (1 + exp(-worth(offered.doubts.traits(reading), TRUST)))
+        prior = {name: PRIOR[name] * count for name, count in reading.traits.items()} | {"doubt": log(trust)}
+        found.append(Candidate(reading.form, share * trust, fit, prior))
+    best = int(scores.argmax())
+    lost = float(shares[best]) - found[best].p
+    vain = offered.doubts.sought_in_vain(readings[best]) if lost > found[best].p else None
+    if vain and vain not in rejected and getattr(attempt(scene, vain), "action", None) is None:
+        prior = {**found[best].prior, "doubt": log(lost / shares[best])}
+        found = [replace(found[best], form=vain, p=lost, prior=prior), *(c for c in found if c.form != vain)]
+    return sorted(found, key=lambda candidate: -candidate.p)
