@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, TypeVar, cast
@@ -96,7 +96,7 @@ class Scene:
     request: str = ""
     values: Mapping[str, str] = field(default_factory=dict)
     current: int | None = None  # the element that a loop is at, or that "it" refers to
-    used: frozenset[str] = frozenset()  # the values that earlier steps of this run have typed or sought
+    used: frozenset[str] = frozenset()  # the values that earlier steps of this run have entered
     done: frozenset[int] = frozenset()  # the elements that the enclosing loop has dealt with
     earlier: tuple[Scene, ...] = ()  # the pages of this list that were turned to get here
     _results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
@@ -111,7 +111,7 @@ class Scene:
             self._results[form] = operator.run(self, *args)
         return self._results[form]
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember(self, key: object, compute: Callable[[], T]) -> T:
         """Work something out once for this scene, however many keystrokes ask for it."""
         if key not in self._results:
             self._results[key] = compute()

@@ -1,4 +1,4 @@
-"""Inverse semantics: from an element or a text, the forms that give it. The result is factored, never multiplied out."""
+"""Inverse semantics: from an element or a text, the forms that give it. The result stays factored."""
 
 from __future__ import annotations
 

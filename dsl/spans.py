@@ -1,4 +1,4 @@
-"""Values in a request: its quoted parts, names, numbers and dates, and the span that stands where a taught one stood."""
+"""Values in a request: quoted parts, names, numbers and dates, and the span that stands where a taught one stood."""
 
 from __future__ import annotations
 
@@ -94,6 +94,13 @@ def context(text: str, start: int, end: int) -> str:
     return text[:start] + GAP + text[end:]
 
 
+def between(around: str, request: str) -> str | None:
+    """What a request has in the gap, if the rest of it is worded exactly as the context is."""
+    before, _, after = around.partition(GAP)
+    fits = len(request) > len(before) + len(after) and request.startswith(before) and request.endswith(after)
+    return request[len(before) : len(request) - len(after)] if fits else None
+
+
 @lru_cache(maxsize=1024)
 def matching(example: str, around: str, request: str) -> str | None:
     """The span of a request that stands as `example` stood in its context, or None unless one clearly does."""
@@ -101,8 +108,7 @@ def matching(example: str, around: str, request: str) -> str | None:
     taught = before + example + after
     if request == taught:
         return example
-    if len(request) > len(before) + len(after) and request.startswith(before) and request.endswith(after):
-        middle = request[len(before) : len(request) - len(after)]
+    if (middle := between(around, request)) is not None:
         # A request that merely goes on for longer than the taught one has not given a longer value.
         kind = kind_of(taught, len(before), len(before) + len(example))
         if len(middle.split()) <= len(example.split()) and (kind != "quoted" or '"' not in middle):

@@ -21,11 +21,15 @@ class Reading(Record, frozen=True):
 class Habits(Record, frozen=True):
     """What the demonstration showed besides the reason for a step."""
 
+    name: str = ""  # the target's caption, if it is a control's fixed wording
     ties: tuple[Form, ...] = ()  # true of the target; they only choose among equals, and never find one
     rivals: tuple[str, ...] = ()  # the other controls' names, none of which is a rewording of the target's
+    stays: bool = False  # whether the value was still in its field when the form was sent
     commits: bool = False  # whether the step may change something that lasts
+    changes: bool = False  # whether the page changed
+    asks: bool = False  # whether the page then put a question, in a dialog of its own
     confirmation: str = ""  # the notice that followed, without the words that came from inputs
-    complained: bool = False  # whether a notice that looks like an error followed, and so is no error
+    complaint: str = ""  # the same for a notice that looks like an error, and so is none
 
 
 class Step(Record, frozen=True, tag="step"):

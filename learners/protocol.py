@@ -38,6 +38,7 @@ class Evidence:
 
     factors: Mapping[str, float]
     frames: Sequence[Frame] = ()
+    learned: Sequence[Grid] = ()  # the backend's own parameters, such as its lexicon
 
 
 class Backend(Protocol):
@@ -78,3 +79,4 @@ class Ranking:
     none: float = 1.0
     reason: str = ""  # in English: what the best form sought, and what it found
     finished: float = 0.0  # the share of the forms for "every" element that have none left
+    missing: bool = False  # whether the best form finds nothing here, so that more of the page might help

@@ -21,6 +21,7 @@ from learners.lesson import Advice, Shown
 from learners.prior import SOURCES, is_bound
 from learners.protocol import Backend, Candidate, Ranking, Vote
 from learners.sentences import without_opening
+from learners.vocabulary import heard
 
 DOUBT = -13.0  # the prior of a reason that the search did not find, which is taken to fit the words as well as any
 NO_ADVICE = Advice()
@@ -33,7 +34,7 @@ def rank_shown(
     limits.check(len(words), limits.SENTENCE_CHARACTERS, "characters in the sentence")
     if advice.pinned:
         return votes([Candidate(advice.pinned, 1.0)], shown.scene)
-    words = without_opening(words)
+    words, backend = heard(without_opening(words), backend)
     found = dict(consistent(shown, words, group))
     for example in advice.examples if not group else ():
         found = dict(consistent(example, words)) | found
@@ -83,7 +84,9 @@ def votes(readings: Sequence[Reading | Candidate], scene: Scene, ties: Sequence[
     cast = sorted((Vote(action, p) for action, p in tally.items()), key=lambda vote: -vote.p)
     candidates = [r if isinstance(r, Candidate) else Candidate(r.form, r.p) for r in readings]
     reason = f"sought to {sought(misses[0][0].form, scene)}, but {misses[0][1]}" if misses else ""
-    return Ranking(candidates, cast, max(0.0, 1.0 - sum(tally.values()) - finished), reason, finished)
+    best: Intent | None = attempt(scene, readings[0].form) if readings else None
+    none = max(0.0, 1.0 - sum(tally.values()) - finished)
+    return Ranking(candidates, cast, none, reason, finished, missing=best is None or best.found == ())
 
 
 def _untied(intent: Intent, form: Form, scene: Scene, ties: Sequence[Form]) -> Intent:

@@ -26,6 +26,7 @@ from learners.sentences import echoes, says
 PARTS, BEAM, DEPTH, FINISHED, KEPT = 70, 20, 4, 90, 60
 ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repeated word and for a cue word
 REDUNDANT = 5.0  # a literal anchor that singles out nothing further
+PARTLY_SHOWN = 6.0  # a set of which the teacher did only some
 MIXED = 3.0  # counting among things of different makes
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
@@ -197,8 +198,11 @@ class _Search:
     def sets(self) -> Iterator[tuple[float, Described]]:
         done = _bits(self.scene.page.only(list(self.scene.done)))
         for draft in self.drafts:
-            if draft.bits & ~done == self.wanted:
-                yield draft.promise, Described(Form("every", self._form(draft)), draft.weight)
+            spare = draft.bits & ~done & ~self.wanted
+            # A teacher who shows only some passes shows the first ones.
+            if spare & ((1 << max(self.group)) - 1) == 0:
+                weight = draft.weight + Weight({"passes not shown": PARTLY_SHOWN} if spare else {})
+                yield draft.promise - PARTLY_SHOWN * bool(spare), Described(Form("every", self._form(draft)), weight)
 
     def singles(self) -> Iterator[tuple[float, Described]]:
         for draft in self.drafts[:FINISHED]:

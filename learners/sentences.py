@@ -11,7 +11,8 @@ from dsl.meanings import FUNCTION_WORDS, meaning, meanings
 from dsl.text import stem, words
 
 _OPENING = re.compile(
-    r"^(?:(?:first(?:ly)?(?! (?:name|one|row|result|link|item|box|field|tab)s?\b)(?: of all)?|next(?=,| i\b| we\b| you\b)"
+    r"^(?:(?:first(?:ly)?(?! (?:name|one|row|result|link|item|box|field|tab)s?\b)(?: of all)?"
+    r"|next(?=,| i\b| we\b| you\b)"
     r"|last(?:ly|(?=,))|finally|then|now|and|so|ok(?:ay)?(?=,)|after that|please)\b[\s,]*)+(?=\w)",
     re.IGNORECASE,
 )

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from dsl import quantities
 from dsl.errors import NoValue
 from dsl.forms import Form, Scene, Type, operator
 from dsl.inverse import attempt
 from dsl.meanings import meanings
 from dsl.operators.sets import noun_phrase
+from dsl.page import Mask, State
 from dsl.spans import NUMBER, quoted
-from dsl.text import bare
+from dsl.text import bare, includes
 
 E, TEXT, TRUTH = Type.ELEMENTS, Type.TEXT, Type.TRUTH
 
@@ -22,6 +25,16 @@ def _exists(scene: Scene, sought: Form) -> bool:
             scene.evaluate(part)
     mask = attempt(scene, sought)
     return mask is not None and bool(mask.any())
+
+
+@operator("stated", (TEXT,), E, "text that says {0}", "says marked is", cost=4.0)
+def _stated(scene: Scene, phrase: str) -> Mask:
+    """The texts that have a phrase and do not deny it. A button that offers "Mark paid" does not state "paid"."""
+    page = scene.page
+    denial = re.compile(rf"\b(?:not|no|non)\W+(?:yet )?{re.escape(phrase)}", re.IGNORECASE)
+    said = page.where("text", lambda text: includes(text, phrase) and not denial.search(text))
+    offers = page.among("role", "button", "columnheader", "tab") | page.among("tag", "label", "select")
+    return said & ~page.subtrees(offers) & ~page.has(State.REQUEST)
 
 
 @operator("asks", (TEXT,), TRUTH, "the request says {0}", "request says asks")
@@ -60,3 +73,9 @@ def _unless(scene: Scene, holds: bool) -> bool:
 def _either(scene: Scene, one: bool, other: bool) -> bool:
     """Whether at least one of two conditions holds."""
     return one or other
+
+
+@operator("possible", (Type.WORD,), TRUTH, "the page offers a way to “{0}”", "there one appears")
+def _possible(scene: Scene, deed: str) -> bool:
+    """Whether what some words say can be done. Only a learner can read words, so replay settles this itself."""
+    raise NoValue(f"“{deed}” must be read by a learner")

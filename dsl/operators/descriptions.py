@@ -156,6 +156,12 @@ def _(scene: Scene, rows: Indices, value: Form | str) -> Indices:
     return np.asarray(exact if len(exact) else rows[lift(page, _saying(page, text, "text"))[rows]])
 
 
+@operator("exactly", (TEXT,), E, "spelt exactly {0}", "exactly", cost=4.0)
+def _exactly(scene: Scene, value: str) -> Mask:
+    """The elements whose whole text is a value, down to its case and punctuation."""
+    return lift(scene.page, scene.page.among("text", _wanted(value)))
+
+
 @operator("label", (TEXT,), E, "field labelled {0}", "labelled field box next beside named", cost=0.5)
 def _label(scene: Scene, value: str) -> Mask:
     """The fields whose label, placeholder or neighbouring caption is a value."""

@@ -12,7 +12,7 @@ from dsl.errors import NoValue
 from dsl.forms import Form, Scene, Type, inverse, operator
 from dsl.inverse import Sought, known
 from dsl.page import Mask, Page, State, derived
-from dsl.structure import caption, fields, interactive, lift, markup_words, targets, wrapper
+from dsl.structure import caption, fields, interactive, lift, markup_words, records, targets, wrapper
 from dsl.text import bare, code_words, words
 
 E, TEXT, WORD = Type.ELEMENTS, Type.TEXT, Type.WORD
@@ -77,6 +77,12 @@ def _next_page(scene: Scene) -> Mask:
 def onward(page: Page) -> Mask:
     named = [page.where(column, lambda text: _ONWARD.fullmatch(bare(text))) for column in ("text", "name", "hint")]
     return lift(page, np.logical_or.reduce(named)) & usable(page) & (interactive(page) | page.has(State.CONTROL))
+
+
+def grew(before: Page, after: Page) -> bool:
+    """Whether a list kept its rows and added more."""
+    old = before["uid"][records(before) >= 0]
+    return len(after) > len(before) and bool(np.isin(old, after["uid"]).all())
 
 
 @operator("untried", (E,), E, "{0} that is not yet open", "next another other each", cost=1.0)

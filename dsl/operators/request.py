@@ -15,7 +15,7 @@ from dsl.text import TOKEN, bare, fold
 
 TEXT, WORD, INTEGER = Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
-_PLACES = {k: word for k, word in enumerate(ORDINALS[:4], 1)} | {-1: "last final"}
+_PLACES = dict(enumerate(ORDINALS[:4], 1)) | {-1: "last final"}
 _ORDINAL = re.compile(rf"\b(?:\d+(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b", re.IGNORECASE)
 
 
@@ -166,3 +166,17 @@ def _(sought: Sought) -> Arguments:
 def _items(scene: Scene, text: str) -> tuple[str, ...]:
     """The members of a list that is written with commas, semicolons or "and". "nothing" is the empty list."""
     return spans.items(text)
+
+
+@operator(
+    "listed",
+    (WORD, WORD),
+    Type.LIST,
+    lambda example, _: f"the items that the request lists in place of “{example}”",
+    "each every all listed request",
+    cost=0.5,
+)
+def _listed(scene: Scene, example: str, context: str) -> tuple[str, ...]:
+    """The items that stand in the request where a list stood in its context. There may be more of them, or none."""
+    found = spans.between(context, scene.request)
+    return spans.items(_matching(scene, example, context) if found is None else found)

@@ -24,7 +24,7 @@ from dsl.text import find_whole, fold
 
 E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
-_PLACES = {k: word for k, word in enumerate(ORDINALS, 1)} | {-1: "last surname"}
+_PLACES = dict(enumerate(ORDINALS, 1)) | {-1: "last surname"}
 
 
 @operator(
@@ -44,6 +44,14 @@ def _text_of(scene: Scene, source: Form) -> str:
     if len(texts) != 1:
         raise NoValue(f"{len(rows) or 'no'} elements fit the one whose text is wanted")
     return texts.pop()
+
+
+@operator(
+    "number_shown", (E,), TEXT, lambda s: f"the number in the {noun_phrase(s)}", "shows", relation=True, lazy=True
+)
+def _number_shown(scene: Scene, source: Form) -> str:
+    """What a counter shows. An empty one is at 0."""
+    return _text_of(scene, source).strip() or "0"
 
 
 @operator("how_many", (E,), TEXT, lambda s: f"the count of each {noun_phrase(s)}", "count many number total", cost=1.5)

@@ -1,8 +1,14 @@
 """`tutor bench`: the benchmarks. Each command imports what it needs inside its function."""
 
+from typing import Annotated
+
 import typer
 
+from tutor.cli import tables
+
 bench = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Measure tutor.")
+bench.command()(tables.tables)
+bench.command()(tables.objectives)
 
 
 @bench.command()
@@ -12,3 +18,22 @@ def capture() -> None:
     from tutor.printing import note, tell
 
     tell(f"Captured {len(captured(afresh=True, report=note))} lessons.")
+
+
+@bench.command()
+def wob(
+    lessons: Annotated[str, typer.Option(help="paper, set-aside, corpus, or a folder of .lessons files.")] = "paper",
+    only: Annotated[str, typer.Option(help="Task names or patterns, with commas between.")] = "*",
+    instances: Annotated[int, typer.Option("-n", min=1, help="New instances for each lesson.")] = 20,
+    seed: Annotated[int, typer.Option(help="The first new instance.")] = 5000,
+    backend: Annotated[str | None, typer.Option(help="The backend that learns.")] = None,
+    forms: Annotated[bool, typer.Option(help="Also measure found, ranked first and calibration.")] = True,
+    why: Annotated[bool, typer.Option("--why", help="Show the task and the reasons where a run was not right.")] = False,
+) -> None:
+    """Teach MiniWoB tasks once each, and replay them on new instances."""
+    import asyncio
+
+    from tutor.bench.wob_report import chosen, report
+    from tutor.printing import tell
+
+    asyncio.run(report(chosen(lessons, only), range(seed, seed + instances), backend, tell, forms=forms, why=why))

@@ -1,0 +1,92 @@
+"""What a taught step does on a new page, and whether tutor is sure enough to do it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from dsl.english import describe
+from dsl.forms import Form, Scene, conjuncts
+from dsl.inverse import attempt
+from dsl.meanings import ACTS, meanings
+from dsl.spans import quoted
+from dsl.structure import caption
+from dsl.tasks import Reading, Step
+from dsl.text import bare
+from learners.prior import is_bound
+from learners.protocol import Backend, Ranking
+from learners.ranking import rank_words, sought, votes
+from learners.rewording import reworded, same_meaning
+
+SURE = 0.75  # the share of the posterior that must vote for an action
+REWORDED = 0.9  # how likely a control with the same meaning is to be the taught one
+_BY_MARKUP = frozenset(["id", "field", "word", "tag", "role"])
+_ROUTINE = frozenset(["submit", "search", "confirm", "next", "save"])
+
+
+def sure(ranking: Ranking) -> bool:
+    return bool(ranking.votes) and ranking.votes[0].p >= SURE
+
+
+def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, settled: bool = True) -> Ranking:
+    """`taught` is the request of the lesson. New wording is looked for only once the page has `settled`."""
+    if not step.readings:
+        return _explained(rank_words(step.words, scene, backend), step, scene)
+    ranking = votes(step.readings, scene, step.habits.ties)
+    if fault := sure(ranking) and (_other_errand(step, scene, taught) or _look_alike(step, scene, ranking)):
+        return replace(ranking, votes=(), none=1.0, reason=fault)
+    if not sure(ranking) and ranking.missing and settled and (form := reworded(step, scene)):
+        mass = sum(reading.p for reading in step.readings)
+        if sure(repaired := votes([Reading(form, REWORDED * mass)], scene)):
+            return repaired
+    return _explained(ranking, step, scene)
+
+
+def _explained(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
+    if sure(ranking) or ranking.finished >= SURE:
+        return ranking
+    if not ranking.candidates:
+        return replace(ranking, reason=f"found nothing on the page that “{step.words}” could mean", missing=True)
+    best = ranking.candidates[0].form
+    if getattr(attempt(scene, best), "action", None) is None and ranking.reason:
+        return ranking
+    rivals = " or ".join(f"{describe(vote.action, scene.page)} ({vote.p:.0%})" for vote in ranking.votes[:2])
+    return replace(
+        ranking, reason=f"sought to {sought(best, scene)}, but the readings do not agree: {rivals or 'none'}"
+    )
+
+
+def _errands(request: str) -> frozenset[str]:
+    for span in quoted(request):
+        request = request.replace(span.text, "") if len(span.text.split()) > 2 else request
+    return ACTS.intersection(meanings(request)) - _ROUTINE
+
+
+def _other_errand(step: Step, scene: Scene, taught: str) -> str:
+    """The lesson's request asked for what this step does, and this request asks for something else."""
+    if taught == scene.request or not (was := _errands(taught)):
+        return ""
+    form, now = step.readings[0].form, _errands(scene.request)
+    pieces = conjuncts(form.child().child()) if form.op in ("click", "dblclick") else []
+    if not pieces or any(is_bound(part) and not part.operator.relation for part in pieces):
+        return ""
+    names = [step.habits.name, step.words, *(arg for part in pieces for arg in part.args if isinstance(arg, str))]
+    does = was.intersection(meanings(" ".join(names)))
+    if does and not does & now and now - was:
+        return f"the lesson showed how to {min(does)}, but this request seems to ask to {min(now - was)}"
+    return ""
+
+
+def _look_alike(step: Step, scene: Scene, ranking: Ranking) -> str:
+    """A button that is known by its markup alone must still say what it said."""
+    form, target, old = step.readings[0].form, ranking.votes[0].action.target, step.habits.name
+    if target is None or not (step.habits.commits and old) or form.op != "click" or not _by_markup(form):
+        return ""
+    new = caption(scene.page, target)
+    same = re.sub(r"\d+", "", bare(old)) == re.sub(r"\d+", "", bare(new)) or same_meaning(old, new, step.words)
+    return "" if same else f"sought the control that said “{old}”, but it now says “{new}”"
+
+
+def _by_markup(form: Form) -> bool:
+    pieces = conjuncts(form.child().child())
+    return form.child().op == "the" and all(part.op in _BY_MARKUP and not is_bound(part) for part in pieces)

@@ -1,0 +1,111 @@
+"""What a page says in answer to an action: a confirmation, a complaint or a question."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from dsl.forms import Scene
+from dsl.inverse import known
+from dsl.meanings import FUNCTION_WORDS
+from dsl.operators.appearance import family
+from dsl.page import Mask, Page, State, derived
+from dsl.structure import caption, fields, interactive, outermost, overlays
+from dsl.text import code_words, fold, stem, words
+
+_NOTICE = frozenset("alert toast snackbar flash notification messagelist success feedback notice confirmation".split())
+_FAULT = frozenset("error errors errorlist errornote invalid danger failure failed problem warning".split())
+_COMPLAINING = re.compile(
+    r"\b(?:errors?|invalid|fail(?:ed|ure)|cannot|can't|couldn't|could not|unable|denied|refused|incorrect|wrong|sorry"
+    r"|already|required|must|try again|not (?:be |been )?(?:saved|sent|found|allowed|valid|available|permitted))\b"
+)
+_LONGEST = 300  # characters; a longer text is content
+
+
+def _classed(page: Page, names: frozenset[str]) -> Mask:
+    def test(text: str) -> bool:
+        return not names.isdisjoint(code_words(text))
+
+    return page.where("classes", test) | page.where("id", test)
+
+
+@derived
+def _notices(page: Page) -> dict[int, bool]:
+    """The elements that tell of an outcome, and whether each looks like an error."""
+    holds_form = page.count_within(fields(page)) > 0
+    said = (page["text"] != 0) & ~page.has(State.REQUEST) & ~fields(page) & ~page.among("tag", "label", "option")
+    said &= (page.enclosing(interactive(page)) < 0) & (page.enclosing(page.among("role", "row")) < 0)
+    faulty = page.subtrees(_classed(page, _FAULT) & ~holds_form)
+    live = page.among("role", "alert", "status") | page.among("tag", "output") | _classed(page, _NOTICE)
+    live = page.subtrees((live | page.has(State.FLOATS)) & ~holds_form & (page.count_within(said) <= 6))
+    reds = [ink for ink in np.unique(page["ink"][said]).tolist() if ink >= 0 and family(ink) == "red"]
+    red = np.isin(page["ink"], reds) & ~page.among("role", "heading")
+    found = {}
+    for i in np.flatnonzero(outermost(page, said & (faulty | live | red)))[:200].tolist():
+        text = page.text_of(i)
+        if len(text) <= _LONGEST and (faulty[i] or live[i] or len(words(text)) > 2):
+            found[i] = bool(faulty[i] or red[i])
+    return found
+
+
+def answers(before: Scene, after: Page) -> tuple[list[str], list[str]]:
+    """The notices that are new since a look: the neutral ones, then the complaints."""
+    standing = {before.page.text_of(i) for i in _notices(before.page)}
+    neutral, complaints = [], []
+    for i, faulty in _notices(after).items():
+        if (text := after.text_of(i)) not in standing:
+            (complaints if faulty or complains(text, before) else neutral).append(text)
+    was_invalid = before.page["uid"][before.page.has(State.INVALID)]
+    for i in np.flatnonzero(after.has(State.INVALID) & ~np.isin(after["uid"], was_invalid))[:3].tolist():
+        complaints.append(f"{caption(after, i) or 'a field'} is marked as invalid")
+    return neutral, complaints
+
+
+def complains(text: str, scene: Scene) -> bool:
+    return bool(_COMPLAINING.search(_without_values(text, scene)))
+
+
+def _without_values(text: str, scene: Scene) -> str:
+    text = fold(text)
+    for _, value in known(scene):
+        text = re.sub(rf"(?<!\w){re.escape(fold(value))}(?!\w)", " ", text)
+    return text
+
+
+def gist(text: str, scene: Scene) -> str:
+    """A notice's own wording, without what varies from run to run."""
+    plain = re.sub(r'"[^"]*"|⟦[^⟧]*⟧|\S*\d\S*', " ", _without_values(text, scene))
+    return " ".join(word for word in words(plain) if word not in FUNCTION_WORDS)
+
+
+def repeated_in(taught: str, text: str) -> bool:
+    """Whether a text says most of what a taught gist did."""
+    wanted, said = {stem(word) for word in taught.split()}, {stem(word) for word in words(text)}
+    return 2 * len(wanted & said) > len(wanted) or (len(wanted) == 2 and bool(wanted & said))
+
+
+def confirms(taught: str, page: Page) -> bool:
+    return any(repeated_in(taught, page.text_of(i)) for i in _notices(page))
+
+
+def question(before: Page, after: Page) -> str:
+    """The text of a dialog with buttons that the page has opened since a look, or nothing."""
+    fresh = overlays(after) & ~np.isin(after["uid"], before["uid"]) & (after.count_within(interactive(after)) > 0)
+    for i in np.flatnonzero(fresh).tolist():
+        text = after.text_of(i)
+        if ("?" in text or after.get("role", i) == "alertdialog") and text not in map(before.text_of, _roots(before)):
+            return text
+    return ""
+
+
+def _roots(page: Page) -> list[int]:
+    return [int(i) for i in np.flatnonzero(overlays(page))]
+
+
+def differs(before: Page, after: Page) -> bool:
+    """Whether anything that a person would notice has changed."""
+    if before.url != after.url or after.dialog or not np.array_equal(before["uid"], after["uid"]):
+        return True
+    states = (page["state"] & ~int(State.FOCUSED) for page in (before, after))
+    return set(before.strings) != set(after.strings) or not np.array_equal(*states)

@@ -1,0 +1,148 @@
+"""The grammar of a teacher's sentence: what is done, on what condition, and what is done otherwise."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from dsl.text import words
+from learners.sentences import says, without_opening
+
+HANDLING = (
+    "click press hit tap push type enter write fill put paste choose select pick tick untick check uncheck submit save"
+)
+VERBS = (
+    f"{HANDLING} open close go use try keep skip leave do set add send accept reject decline dismiss mark stop expand "
+    "switch move turn flip page scroll read note copy get take ignore change clear remove delete approve cancel say "
+    "answer activate enable disable continue carry look search guess make upload attach drag hover create assign"
+)
+_BEFORE_NO_VERB = frozenset(
+    """to the a an is are was be not isn t isnt no this that its their next says say said asks ask wants want for or and
+    on in of already still s any first last each""".split()
+)
+_SUBJECTS = frozenset("i we you d ll just then please would simply".split())
+_QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
+_SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
+_BRANCH = re.compile(
+    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,)|if|unless|in case|whenever|when|otherwise|or else|"
+    r"(?<=, )else)\b",
+    re.IGNORECASE,
+)
+_OTHERWISE = ("otherwise", "or else", "else", "if not")
+_IDLE = re.compile(
+    r"(?:leave|ignore|do nothing|nothing|none|don'?t|do not|move on|carry on|no need)\b"
+    r"|skip(?: (?:it|this|that|them|the|step|one|field|box|part))*\W*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something that is done. `opener` is the word that brought in its condition: if, unless, when or otherwise."""
+
+    deed: str
+    condition: str = ""
+    opener: str = ""
+    trailing: bool = False
+
+    @property
+    def instead(self) -> bool:
+        return says(self.deed, "instead rather") or self.opener == "otherwise" or self.idle
+
+    @property
+    def idle(self) -> bool:
+        """Whether what it says to do is nothing."""
+        return bool(_IDLE.match(_without_subject(self.deed)))
+
+
+@lru_cache(maxsize=1024)
+def parts(sentence: str) -> tuple[Part, ...]:
+    found: list[Part] = []
+    for piece in _SENTENCE_END.sub(lambda m: m[1] or "\0", sentence).split("\0"):
+        cuts = [m for m in _BRANCH.finditer(piece) if m[2]]
+        ends = [*(m.start() for m in cuts), len(piece)]
+        head = without_opening(piece[: ends[0]].strip(" ,"))
+        own = [Part(head)] if words(head) and not _only_filler(head) else []
+        for cut, end in zip(cuts, ends[1:], strict=True):
+            _add(own, cut[2].lower(), piece[cut.end() : end].strip(" ,"))
+        found += own
+    return tuple(found)
+
+
+def _only_filler(text: str) -> bool:
+    return set(words(text)) <= {"first", "then", "now", "and", "so", "ok", "but", "next", "finally"}
+
+
+def _add(found: list[Part], opener: str, text: str) -> None:
+    if opener in _OTHERWISE:
+        found.append(Part(text, "", "otherwise"))
+        return
+    opener = {"in case": "if", "whenever": "when"}.get(opener, opener)
+    condition, deed = _split(text)
+    trails = bool(found) and not found[-1].condition
+    if trails and (not deed or re.match(r"(?:or|and)\b", deed)):
+        found[-1] = replace(found[-1], condition=condition, opener=opener, trailing=True)
+        found += [Part(deed)] if deed else []
+    else:
+        found.append(Part(deed, condition, opener))
+
+
+def _split(text: str) -> tuple[str, str]:
+    """A condition, and the deed that follows it."""
+    tokens = list(re.finditer(rf"{_QUOTE}|[^\W_]+", text))
+    for k, token in enumerate(tokens[2:], 2):
+        paused = "," in text[tokens[k - 1].end() : token.start()]
+        if token[0].isalpha() and says(token[0], VERBS) and not token[0].endswith(("ed", "ing", "s")):
+            ends_condition = k + 1 == len(tokens) or text[token.end() :].startswith(",")
+            if paused or (tokens[k - 1][0].lower() not in _BEFORE_NO_VERB and not ends_condition):
+                while k > 2 and tokens[k - 1][0].lower() in _SUBJECTS:
+                    k -= 1
+                return text[: tokens[k].start()].strip(" ,"), text[tokens[k].start() :]
+    pause = re.search(r",? then\b|,(?! \w+(?:,| or\b))", text)
+    return (text[: pause.start()], text[pause.end() :].strip()) if pause else (text, "")
+
+
+def _without_subject(deed: str) -> str:
+    return re.sub(r"^(?:(?:then|just|or|and|i|we|you|would|simply)\b(?:'d|'ll)?\s*)+", "", deed, flags=re.IGNORECASE)
+
+
+def shown_words(sentence: str) -> str:
+    """What a sentence says of the actions that were shown with it, without the branches that it only describes."""
+    found = parts(sentence)
+    kept = [part for k, part in enumerate(found) if not (k and part.opener and part.instead)]
+    if len(kept) == len(found):
+        return sentence
+    return ", ".join(" ".join(filter(None, (p.opener, p.condition, p.deed))) for p in kept)
+
+
+def commands(deed: str, verbs: str = HANDLING) -> bool:
+    """Whether some words open with one of these verbs."""
+    return says(" ".join(words(_without_subject(without_opening(deed)))[:1]), verbs)
+
+
+def repeats(sentence: str) -> bool:
+    """Whether a sentence says to go on until something holds."""
+    said = " ".join(words(sentence))
+    return says(said, "until till til untill") or bool(
+        re.search(
+            r"\bkee?p \w+(?:ing|in)\b|\bas (?:long|many times|often) as\b|\bone (?:after|by) (?:ano|one|the)", said
+        )
+    )
+
+
+def quantifies(sentence: str) -> bool:
+    """Whether a sentence speaks of every one of something."""
+    said = " ".join(words(re.sub(_QUOTE, " ", sentence)))
+    said = re.sub(r"\b(?:first of|s|at|is|after) all\b|\beach (?:page|time|other)\b", " ", said)
+    return says(said, "every each all everything everyone everybody") or bool(
+        re.search(r"\b(?:any|whichever) \w+s\b", said)
+    )
+
+
+def continues(sentence: str) -> bool:
+    """Whether a sentence says to do again what was just done."""
+    said = " ".join(words(sentence))
+    return says(said, "repeat likewise ditto again") or bool(
+        re.search(r"\b(?:the rest|the others?|remaining|and so on|same (?:for|with|on|thing)|do the same)\b", said)
+    )

@@ -1,0 +1,101 @@
+"""Pressing one of two arrows until something shows the wanted value: a calendar's month, or a counter's number."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from dsl.forms import Form, Scene, both
+from dsl.inverse import attempt, contains, features, sources
+from dsl.operators.actions import found_for
+from dsl.operators.navigation import arrows
+from dsl.page import Page
+from dsl.spans import NUMBER
+from dsl.structure import fields, gaps
+from dsl.tasks import If, Node, Until
+from dsl.text import includes
+from learners.alignment import Move
+from learners.phrases import repeats
+from learners.prior import is_bound, weigh
+from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
+from learners.search import describe
+
+_GAUGE_PIXELS = 150  # a counter's arrows stand this close to it
+
+
+def _is_arrow(move: Move) -> bool:
+    return move.op == "click" and move.target in arrows(move.page)
+
+
+def _steer(moves: Sequence[Move], done: Form, behind: Form, beside: Form) -> Until:
+    """`behind` holds while the forward arrow is needed, and the arrows are those near `beside`."""
+    cells, words = cells_of(moves), words_of(moves)
+    presses = (
+        Form("click", Form("the", both(Form("arrow", way), Form("near", beside)))) for way in ("forward", "back")
+    )
+    shown = {arrows(move.page).get(move.target): move.position for move in moves[:1]}
+    forward, back = (made(cells, words, form, shown.get(str(form.child().child().child().args[0]))) for form in presses)
+    return Until(cells, done, (If(cells, behind, (forward,), (back,)),))
+
+
+def calendar(learner: Learner, moves: Sequence[Move]) -> Learned | None:
+    """A click on the day of a given date needs that month showing, whether or not the lesson had to turn to it."""
+    turns = list(takewhile(_is_arrow, moves))
+    if len(turns) == len(moves) or (move := moves[len(turns)]).op != "click" or not move.name[-2:].strip().isalnum():
+        return None
+    if not move.page.text_of(move.target).isdecimal() or attempt(move.scene, Form("month_shown")) is None:
+        return None
+    days = [form for form in features(move.scene, move.target) if form.op == "day"]
+    if not days or move.advice.pinned:
+        return None
+    day = days[0]
+    month = Form("date", *day.child().args[:2], "%Y-%m")
+    loop = _steer(turns or [move], Form("exists", day), Form("less", Form("month_shown"), month), Form("calendar"))
+    pick = made(move.cells, move.words, Form("click", Form("the", day)), move.position)
+    return Learned((loop, pick), len(turns) + 1)
+
+
+def counter(learner: Learner, moves: Sequence[Move]) -> Learned | None:
+    presses = list(takewhile(lambda move: _is_arrow(move) and moves[0].find(move.page) == move.target, moves))
+    if not presses or (after := presses[-1].shown.after) is None or presses[0].advice.pinned:
+        return None
+    first, words = presses[0], words_of(presses)
+    if (gauge := _gauge(first, after)) is None:
+        return None
+    row, reached = gauge
+    given = sorted(sources(first.scene, reached), key=lambda form: -weigh(form, first.scene, words).total)
+    wanted: list[Form | str] = [*given, *([reached] if repeats(words) and includes(words, reached) else [])]
+    # One press that happens to reach an input's value may be only that.
+    if not wanted or (len(presses) == 1 and not repeats(words) and not fields(first.page)[row]):
+        return None
+    if (shows := _description(first, row)) is None:
+        return None
+    value = Form("number_shown", shows)
+    loop: Node = _steer(presses, Form("equals", value, wanted[0]), Form("less", value, wanted[0]), shows)
+    return Learned((loop,), len(presses))
+
+
+def _gauge(move: Move, after: Page) -> tuple[int, str] | None:
+    """The number beside an arrow that the presses changed, and what it came to."""
+    page = move.page
+    rows = np.flatnonzero(fields(page) | page.where("text", NUMBER.fullmatch))
+    apart = gaps(page, move.target, rows)
+    for i in rows[np.argsort(apart, kind="stable")][: int((apart <= _GAUGE_PIXELS).sum())].tolist():
+        for j in np.flatnonzero(after["uid"] == page["uid"][i]).tolist():
+            if after.content(j) != page.content(i) and NUMBER.fullmatch(after.content(j)):
+                return i, after.content(j)
+    return None
+
+
+def _description(move: Move, row: int) -> Form | None:
+    scene: Scene = move.scene
+    for described in describe(scene, "read", [row], move.words):
+        among = set_of(Form("read", described.form))
+        by_value = among and any(part.op in ("text", "includes") and is_bound(part) for part in [among])
+        if among and not by_value and described.form.op == "the" and contains(scene, among, row):
+            nearby = both(Form("arrow", arrows(move.page)[move.target]), Form("near", among))
+            if found_for(scene, "click", "the", nearby) == (move.target,):
+                return among
+    return None

@@ -1,0 +1,83 @@
+"""What a run is given, what it gives back, and how it is watched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dsl.actions import Action
+from dsl.forms import Form, Scene
+from dsl.tasks import ForEach, If, Step, Task, Until
+from learners.protocol import Ranking
+
+Status = Literal["done", "unsure", "failed"]
+ITEM = "item"
+_TRACE = 0.05  # a reading with less than this does not make its input a must
+
+
+@dataclass(frozen=True)
+class Given:
+    """Without a `url` the run starts on the page as it is. Secrets are typed only on `origins` and that of `url`."""
+
+    url: str | None
+    request: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    origins: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Nothing here is redacted: `secrets` has all that must be taken out, with any password that the run met."""
+
+    status: Status
+    outputs: Mapping[str, str | list[str]] = field(default_factory=dict)
+    seconds: float = 0.0
+    reason: str = ""
+    step: Step | None = None  # where it stopped
+    scene: Scene | None = field(default=None, repr=False)
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    acted: bool = False  # whether anything lasting may have been changed
+    planned: Sequence[str] = ()  # in a dry run: what was done, and then what would have been
+
+
+class Watcher:
+    """Sees each step of a run. This one does nothing."""
+
+    async def before(self, step: Step, ranking: Ranking, scene: Scene) -> None:
+        """The best vote is about to be carried out."""
+
+    async def after(self, step: Step, scene: Scene, action: Action) -> None:
+        """The action was carried out in this scene."""
+
+    async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
+        """tutor is unsure. An action lets the run go on, and None stops it."""
+        return None
+
+
+class Halt(Exception):
+    """Ends a run early."""
+
+    def __init__(self, reason: str, status: Status = "unsure") -> None:
+        super().__init__(reason)
+        self.reason, self.status = reason, status
+
+
+def needs(task: Task) -> set[str]:
+    """The inputs that a task uses: all its names but those that it reads, and a loop's item."""
+    forms = [part for form in _forms(task) for part in form.walk()]
+    made = {str(form.args[1]) for form in forms if form.op == "read"}
+    made |= {ITEM} if any(form.op in ("items", "listed") for form in forms) else set()
+    return {str(form.args[0]) for form in forms if form.op == "input"} - made
+
+
+def _forms(task: Task) -> Iterator[Form]:
+    for node in task.nodes():
+        match node:
+            case Step():
+                yield from (r.form for k, r in enumerate(node.readings) if k == 0 or r.p >= _TRACE)
+            case ForEach():
+                yield node.over
+            case Until() | If():
+                yield node.condition

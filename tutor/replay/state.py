@@ -1,0 +1,67 @@
+"""The state of one run: the page as last seen, the values at hand, and what has been done."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from dsl.forms import Scene
+from dsl.page import Page
+from dsl.tasks import Step
+from tutor.browser import Tab
+from tutor.browser.looks import row_of
+from tutor.replay.memory import Dealt
+from tutor.replay.outcome import Given
+
+PATIENCE = 10.0  # seconds for a page's requests and timers to end, before anything is taken to be missing
+GRACE = 1.0  # further seconds for a change that no request or timer announced
+
+
+@dataclass
+class RunState:
+    tab: Tab
+    given: Given
+    page: Page = field(default_factory=lambda: Page.of([]))
+    request: str = ""
+    values: dict[str, str] = field(default_factory=dict)
+    secrets: dict[str, str] = field(default_factory=dict)
+    outputs: dict[str, str | list[str]] = field(default_factory=dict)
+    current: int = 0  # the uid of the loop's element, or of the last target
+    used: frozenset[str] = frozenset()
+    dealt: Dealt | None = None
+    earlier: tuple[Scene, ...] = ()
+    step: Step | None = None
+    acted: bool = False
+    actions: int = 0
+    settled: bool = False  # whether the page was quiet when it was last seen
+    planned: list[str] = field(default_factory=list)
+    _scene: tuple[object, Scene] | None = None
+
+    @property
+    def scene(self) -> Scene:
+        done = self.dealt.rows(self.page) if self.dealt else frozenset()
+        key = (self.page, self.request, dict(self.values), self.current, self.used, done, self.earlier)
+        if self._scene is None or self._scene[0] != key:
+            current = row_of(self.page, self.current) if self.current else None
+            self._scene = key, Scene(self.page, self.request, key[2], current, self.used, done, self.earlier)
+        return self._scene[1]
+
+    async def look(self) -> None:
+        self.page, self.settled = await self.tab.observe(), False
+        # Later pages need not repeat the request.
+        self.request = self.given.request or self.page.request or self.request
+
+    async def settle(self) -> None:
+        """See the page once it has nothing more on its way."""
+        if not self.settled and not self.page.dialog:
+            await self.tab.quiet(PATIENCE)
+            if await self.tab.changed(self.page, 0):
+                await self.look()
+        self.settled = True
+
+    async def await_change(self, seconds: float) -> bool:
+        if seconds <= 0 or not await self.tab.changed(self.page, seconds):
+            return False
+        await self.tab.quiet(seconds)
+        await self.look()
+        self.settled = True
+        return True
