@@ -3,11 +3,13 @@
 import io
 import sys
 
-from tutor.cli import bench, exchange, login, rank, replay, teach, train
+from tutor.cli import bench, debug, exchange, login, rank, repl, replay, teach, train
 from tutor.cli.frame import app
 
 app.command()(teach.teach)
+app.command()(repl.repl)
 app.command()(replay.replay)
+app.command()(debug.debug)
 app.command()(rank.rank)
 app.command()(login.login)
 app.command()(login.secret)

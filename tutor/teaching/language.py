@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from dsl.errors import TutorError
 from dsl.forms import OPERATORS, Form
@@ -14,6 +15,9 @@ from sessions.lessons import Line, parse_line
 from sessions.passwords import guessed, suspects
 from tutor.teaching.commands import COMMANDS, Command, help_text
 from tutor.teaching.core import Teaching
+
+if TYPE_CHECKING:
+    from learners.questions import Question
 
 __all__ = [
     "COMMANDS",
@@ -27,7 +31,7 @@ __all__ = [
     "parse",
 ]
 
-_KEYS = (
+KEYS = (
     "Enter Tab Escape Backspace Delete Space ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp".split()
 )
 
@@ -75,6 +79,19 @@ def for_history(teaching: Teaching, text: str) -> str | None:
     return guessed(suspects(hidden.partition(" ")[2] if hidden.startswith("/") else hidden)).hide(hidden)
 
 
+def answer_keys(question: Question) -> dict[str, tuple[str, str]]:
+    """By the key that gives it: each answer's English and its command."""
+    choices = [(choice.english, f"/answer {number}") for number, choice in enumerate(question.choices[:8], 1)]
+    numbered = enumerate([*choices, ("neither, I'll show you", "/neither")], 1)
+    return {str(number): answer for number, answer in numbered} | {"0": ("skip", "/skip")}
+
+
+def secret_start(text: str) -> int | None:
+    """Where the value begins in a `/secret` line that is being typed, so that a prompt can mask it."""
+    found = re.match(r"\s*/secret\s+\S+\s", text, re.IGNORECASE)
+    return found.end() if found else None
+
+
 def completions(teaching: Teaching, before_cursor: str) -> list[Completion]:
     if not before_cursor.startswith("/"):
         return []
@@ -97,7 +114,7 @@ def _choices(teaching: Teaching, command: str, slot: str) -> Iterable[tuple[str,
         case "BACKEND":
             return [(name, "") for name in BACKENDS]
         case "KEY":
-            return [(key, "") for key in _KEYS]
+            return [(key, "") for key in KEYS]
         case "COMMAND":
             return [(name, one.summary) for name, one in COMMANDS.items()]
         case "NAME" if command in ("input", "secret", "forget"):

@@ -33,19 +33,23 @@ class Readings:
         words, scene, name = self._teaching.hide(words), self._teaching.scene, backend or self._notebook.session.backend
         return await self._teaching.think(lambda: rank_words(words, scene, self._notebook.backend_named(name)))
 
-    async def at(self, spot: Spot, backend: str | None = None) -> Ranking:
-        """The forms that fit a shown action, with votes on its page; for a cell with none, on the present page."""
+    async def at(self, spot: Spot, backend: str | None = None, words: str | None = None) -> Ranking:
+        """The forms that fit a shown action, with votes on its page; for a cell with none, on the present page.
+
+        `words` are a draft that stands in for the cell's own.
+        """
         session = self._notebook.session
         cell, said, step = edits.find(session, spot.cell), edits.advice(session, *spot), step_at(session, spot)
-        words, scene = step.words if step else cell.sentence, self._teaching.scene
+        scene, stored = self._teaching.scene, step.readings if step and backend is None and words is None else ()
+        sentence = self._teaching.hide(words) if words else step.words if step else cell.sentence
 
         def rank() -> Ranking:
             chosen = self._notebook.backend_named(backend or session.backend)
             if not cell.shown:
-                return rank_words(words, scene, chosen, said)
-            if step and step.readings and backend is None:
-                return votes(step.readings, cell.shown[spot.position].scene)
-            return rank_shown(words, cell.shown[spot.position], chosen, said)
+                return rank_words(sentence, scene, chosen, said)
+            if stored:
+                return votes(stored, cell.shown[spot.position].scene)
+            return rank_shown(sentence, cell.shown[spot.position], chosen, said)
 
         return await self._teaching.think(rank)
 

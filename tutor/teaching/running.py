@@ -20,6 +20,7 @@ class Runner:
 
     def __init__(self, teaching: Teaching) -> None:
         self._teaching, self._notebook = teaching, teaching.notebook
+        self.watcher: Watcher | None = None  # the front end's, for runs that are given none
 
     async def one(self, cell: int, watcher: Watcher | None = None) -> Outcome:
         """On the page as it is."""
@@ -35,7 +36,7 @@ class Runner:
         return await self._run({cell.id for cell in self._notebook.session.cells}, watcher, reopen=True)
 
     async def _run(self, cells: Collection[int], watcher: Watcher | None, *, reopen: bool = False) -> Outcome:
-        teaching, notebook = self._teaching, self._notebook
+        teaching, notebook, watcher = self._teaching, self._notebook, watcher or self.watcher
         async with teaching.turn("running"):
             whole = await notebook.learned()
             task = Task(tuple(node for node in whole.body if reopen or _cells(node) & set(cells)), whole.request)

@@ -1,0 +1,200 @@
+"""The debugger's screen, on its own or over the notebook."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from rich.console import RenderableType
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList, Static, TabbedContent, TabPane
+
+from dsl.english import english
+from dsl.errors import TutorError
+from learners.backends import BACKENDS, DEFAULT, load_backend
+from learners.protocol import Backend
+from sessions.session import Session
+from tutor.debug import views
+from tutor.debug.grids import text
+from tutor.debug.subjects import Account, Subject
+from tutor.latest import Latest
+from tutor.widgets.app import TutorApp
+from tutor.widgets.page import PageView
+from tutor.widgets.words import FAINT, keys, safe, share
+
+_READINGS = 20
+_TABS = {"inference": "1 Inference", "why": "2 Why", "alignment": "3 Alignment", "learned": "4 Learned"}
+
+
+class Debugger(Screen[None]):
+    DEFAULT_CSS = """
+    Debugger {
+        #subject { padding: 0 1; max-height: 6; background: $panel; }
+        #lists { width: 34%; max-width: 56; }
+        OptionList, OptionList:focus { background: $background; background-tint: 0%; padding: 0; }
+        OptionList { height: 1fr; max-height: 100%; border: round $foreground 30%; scrollbar-size-vertical: 1; }
+        OptionList { border-title-color: $foreground; }
+        OptionList:focus { border: round $accent; }
+        #subjects { text-wrap: nowrap; text-overflow: ellipsis; }
+        TabbedContent { width: 1fr; }
+        TabPane { padding: 0 0 0 1; height: 1fr; }
+        VerticalScroll { scrollbar-size-vertical: 1; }
+    }
+    """
+    AUTO_FOCUS = "#readings"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("comma", "subject(-1)", "", key_display=","),
+        Binding("full_stop", "subject(1)", "Step", key_display="."),
+        Binding("left", "frame(-1)", "", priority=True),
+        Binding("right", "frame(1)", "Iteration", priority=True),
+        Binding("pageup", "scroll(-1)", show=False, priority=True),
+        Binding("pagedown", "scroll(1)", "Scroll", priority=True),
+        Binding("b", "backend", "Backend"),
+        Binding("escape,q", "close", "Close"),
+        Binding("a", "hold", show=False),
+        *(Binding(str(n), f"tab('{name}')", show=False) for n, name in enumerate([*_TABS, "page"], 1)),
+    ]
+
+    def __init__(
+        self,
+        session: Session,
+        subjects: Sequence[Subject],
+        start: int = 0,
+        backend: str | None = None,
+        load: Callable[[str], Backend] = load_backend,
+    ) -> None:
+        super().__init__()
+        self._session, self._subjects, self._load = session, subjects, load
+        self._accounts: dict[tuple[int, str], Account] = {}
+        self.subject, self.backend = start, backend or session.backend or DEFAULT
+        self.reading = self.held = 0  # the one that is looked at, and the one that it is set against
+        self.frame, self._frames = -1, 0  # -1 is the last
+        self.account: Account | None = None
+        self.drawing = Latest(self._draw)
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="subject")
+        with Horizontal():
+            with Vertical(id="lists"):
+                titles = (Content.assemble(safe(s.title, "bold"), " ", safe(s.words)) for s in self._subjects)
+                yield OptionList(*titles, id="subjects")
+                yield OptionList(id="readings")
+            with TabbedContent():
+                for name, title in _TABS.items():
+                    with TabPane(title, id=name), VerticalScroll(can_focus=False):
+                        yield Static()
+                with TabPane("5 Page", id="page"):
+                    yield (page := PageView())
+                    page.can_focus = False
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        subjects = self.query_one("#subjects", OptionList)
+        subjects.border_title, subjects.highlighted = "Steps", self.subject
+        self.query_one("#readings").border_subtitle = keys(("a", "hold as A"))
+        self.run_worker(self.drawing.serve())
+        self.drawing.request()
+
+    @on(OptionList.OptionHighlighted)
+    def _chosen(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_list.id == "readings":
+            self.reading = event.option_list.highlighted or 0
+        elif event.option_index != self.subject:
+            self.subject, self.reading, self.held, self.frame = event.option_index, 0, 0, -1
+        self.drawing.request()
+
+    def on_tabbed_content_tab_activated(self) -> None:
+        self.drawing.request()
+
+    def action_subject(self, by: int) -> None:
+        subjects = self.query_one("#subjects", OptionList)
+        subjects.highlighted = ((subjects.highlighted or 0) + by) % len(self._subjects)
+
+    def action_frame(self, by: int) -> None:
+        if self._frames:
+            self.frame = (self.frame + by) % self._frames
+        self.action_tab("inference")
+
+    def action_tab(self, name: str) -> None:
+        self.query_one(TabbedContent).active = name
+        self.drawing.request()
+
+    def action_scroll(self, by: int) -> None:
+        view = self.query_one(f"#{self.query_one(TabbedContent).active} > *")
+        view.scroll_relative(y=by * max(1, view.size.height - 2), animate=False)
+
+    def action_hold(self) -> None:
+        self.held = self.reading
+        self.action_tab("why")
+
+    def action_backend(self) -> None:
+        names = list(BACKENDS)
+        self.backend = names[(names.index(self.backend) + 1) % len(names)]
+        self.reading, self.held, self.frame = 0, 0, -1
+        self.drawing.request()
+
+    def action_close(self) -> None:
+        self.dismiss()
+
+    async def _draw(self) -> None:
+        subject, tab = self._subjects[self.subject], self.query_one(TabbedContent).active
+        self.query_one("#subject", Static).update(views.heading(subject))
+        readings = self.query_one("#readings", OptionList)
+        readings.border_title = f"Readings · {self.backend}"
+        try:
+            account = await asyncio.to_thread(self._ranked, self.subject, self.backend)
+            if account is not self.account:
+                self._list(account, readings)
+            view = await asyncio.to_thread(self._view, account, tab)
+        except TutorError as error:
+            self.account, view = None, text(str(error))
+            readings.clear_options()
+        if tab in _TABS:
+            self.query_one(f"#{tab} Static", Static).update(view)
+
+    def _ranked(self, subject: int, backend: str) -> Account:
+        if (subject, backend) not in self._accounts:
+            self._accounts[subject, backend] = Account(self._subjects[subject], self._load(backend))
+        _ = self._accounts[subject, backend].ranking
+        return self._accounts[subject, backend]
+
+    def _list(self, account: Account, readings: OptionList) -> None:
+        self.account, self.reading = account, 0
+        readings.set_options(
+            Content.assemble(share(one.p), safe(english(one.form)), "\n", safe(str(one.form), FAINT))
+            for one in account.ranking.candidates[:_READINGS]
+        )
+        readings.highlighted = 0
+        page, view = account.subject.scene.page, self.query_one(PageView)
+        aimed = {v.action.target: f"{v.p:.0%}" for v in account.ranking.votes[::-1] if v.action.target is not None}
+        view.show(page)
+        view.mark(page, aimed, next(reversed(aimed), None))
+
+    def _view(self, account: Account, tab: str) -> RenderableType:
+        if tab == "alignment":
+            return views.alignment(self._session, self._subjects, account.subject)
+        if not (count := len(account.ranking.candidates)) or tab == "page":
+            return text(f"No reading fits. {account.ranking.reason}")
+        reading, held = min(self.reading, count - 1), min(self.held, count - 1)
+        if tab == "why":
+            return views.contrast(account, held, reading if reading != held else (held + 1) % count)
+        evidence = account.evidence(reading)
+        if tab == "learned":
+            return views.learned(evidence)
+        self._frames = len(evidence.frames)
+        return views.inference(evidence, self.frame if 0 <= self.frame < self._frames else self._frames - 1)
+
+
+class DebuggerApp(TutorApp):
+    def __init__(self, debugger: Debugger) -> None:
+        super().__init__()
+        self.debugger = debugger
+
+    def on_mount(self) -> None:
+        self.push_screen(self.debugger, lambda _: self.exit())

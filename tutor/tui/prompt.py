@@ -1,0 +1,99 @@
+"""The prompt, where sentences and commands are typed, and its completions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Input, OptionList
+
+from tutor.printing import plain
+from tutor.teaching import Completion, Teaching, completions
+from tutor.teaching.language import secret_start
+from tutor.widgets.words import FAINT, safe
+
+
+class Completions(OptionList, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(id="completions", compact=True)
+        self.offered: list[Completion] = []
+        self.display = False
+
+    def offer(self, offered: list[Completion]) -> None:
+        if offered != self.offered:
+            self.offered, self.display = offered, bool(offered)
+            width = max((len(one.text) for one in offered), default=0) + 2
+            self.set_options(Content.assemble(safe(c.text.ljust(width)), safe(c.summary, FAINT)) for c in offered)
+
+
+class Prompt(Input):
+    @dataclass
+    class Moved(Message):
+        by: int
+
+    @dataclass
+    class Answered(Message):
+        key: str
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("tab", "complete", show=False),
+    ]
+
+    def __init__(self, teaching: Teaching, menu: Completions) -> None:
+        super().__init__(
+            id="prompt",
+            placeholder="A sentence, or / for a command",
+            compact=True,
+            select_on_focus=False,
+        )
+        self._teaching, self._menu = teaching, menu
+        self.answers = ""  # the keys that answer the waiting question, when nothing has been typed
+
+    def write(self, text: str) -> None:
+        self.value = plain(text)
+        self.cursor_position = len(self.value)
+
+    def watch_value(self, value: str) -> None:
+        self.password = secret_start(value) is not None
+
+    def on_input_changed(self) -> None:
+        before = self.value[: self.cursor_position]
+        offered = [] if self.password else completions(self._teaching, before)
+        # After a bracket every operator would fit, and the list would hide the form's preview.
+        self._menu.offer([] if before.endswith((")", '"')) else offered)
+
+    def on_blur(self) -> None:
+        self._menu.offer([])
+
+    def on_key(self, event: events.Key) -> None:
+        if not self.value and event.character and event.character in self.answers:
+            event.stop().prevent_default()
+            self.post_message(self.Answered(event.character))
+
+    def action_move(self, by: int) -> None:
+        if self._menu.offered:
+            (self._menu.action_cursor_down if by > 0 else self._menu.action_cursor_up)()
+        else:
+            self.post_message(self.Moved(by))
+
+    def action_complete(self) -> None:
+        if not self._menu.offered:
+            self.screen.set_focus(self.screen.query_one("#page"))
+            return
+        chosen = self._menu.offered[self._menu.highlighted or 0]
+        ending = "" if chosen.text.endswith(("(", ")")) or chosen.text.startswith("$") else " "
+        self.replace(plain(chosen.text) + ending, chosen.start, self.cursor_position)
+
+    async def action_submit(self) -> None:
+        """The line leaves the prompt at once, so that keys which are already on their way start the next one."""
+        if self._menu.offered and self._menu.highlighted is not None:
+            self.action_complete()
+        elif self.value.strip():
+            line, self.value = self.value, ""
+            self.post_message(self.Submitted(self, line))

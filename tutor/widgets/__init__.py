@@ -1,0 +1,1 @@
+"""What the notebook and the debugger both put on a screen."""
