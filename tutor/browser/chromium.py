@@ -21,7 +21,18 @@ _COMMANDS = "chromium chromium-browser google-chrome google-chrome-stable chrome
 _MAC_APPS = ("Chromium", "Google Chrome", "Microsoft Edge")
 _WINDOWS_APPS = ("Chromium/Application/chrome.exe", "Google/Chrome/Application/chrome.exe",
                  "Microsoft/Edge/Application/msedge.exe")  # fmt: skip
+# Chromium heeds only the last list of features, so this one begins with those that Playwright turns off.
+_FEATURES_OFF = """
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades HttpsFirstBalancedModeAutoEnable
+    LensOverlay MediaRouter PaintHolding SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning
+    AvoidCorsURLLoaderRestartOnRedirect TcpPortRandomizationWin OptimizationHints NetworkTimeServiceQuerying AimEnabled
+    PreconnectToSearch msForceBrowserSignIn msEdgeUpdateLaunchServicesPreferredVersion
+    Translate AutofillServerCommunication""".split()
+# These rebuild a frame for every navigation, and run the address bar as a web page: half the cost of opening a page.
+_FEATURES_OFF += """
+    RenderDocument InitialWebUI PreloadTopChromeWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton""".split()
 _FLAGS = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-domain-reliability",
