@@ -1,0 +1,4 @@
+"""What an exported script calls. tutor never runs these: each script gets a copy of the definitions that it uses.
+
+So they import only Playwright, the standard library and each other, and no two of them share a name.
+"""

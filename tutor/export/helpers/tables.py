@@ -1,0 +1,56 @@
+"""HTML tables and ARIA grids. A set of rows is a locator."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+from playwright.sync_api import Locator
+
+from tutor.export.helpers.elements import Scope, keep, whole
+from tutor.export.helpers.site import Stopped
+from tutor.export.helpers.texts import size
+
+
+def column(scope: Scope, heading: str) -> Locator:
+    """The cells under a heading."""
+    test = r"""cell => {
+        const start = one => {
+            const before = one.previousElementSibling;
+            return before ? start(before) + (before.colSpan ?? 1) : 0;
+        };
+        const head = cell.closest("table, [role=grid], [role=table]")?.querySelector(
+            "thead tr:last-child, tr:has(> th), [role=row]:has(> [role=columnheader])");
+        const title = [...head?.children ?? []].find(one => start(one) === start(cell));
+        const lines = title?.innerText.split("\n") ?? [];
+        return !head?.contains(cell) && lines.some(line => new RegExp(value, "i").test(line));
+    }"""
+    cells = scope.locator("td, th, [role=cell], [role=gridcell], [role=rowheader]").filter(visible=True)
+    return keep(cells, test, value=whole(heading).pattern)
+
+
+def table_rows(scope: Scope, heading: str) -> Locator:
+    """The rows of the one table that has this heading, without its totals."""
+    headings = scope.locator("th, thead td, [role=columnheader]").filter(visible=True)
+    count = sum(any(map(whole(heading).search, text.splitlines())) for text in headings.all_inner_texts())
+    if count != 1:
+        raise Stopped(f"{count or 'No'} tables have a column {heading!r}.")
+    body = r"row => !row.closest('tfoot') && !/^\s*(grand |sub-?)?totals?:?(\t|\n|$)/i.test(row.innerText)"
+    return keep(column(scope, heading).locator("xpath=.."), body)
+
+
+def cell_texts(rows: Locator, heading: str) -> list[str]:
+    return [" ".join(text.split()) for text in column(rows, heading).all_inner_texts()]
+
+
+def where(rows: Locator, heading: str, test: Callable[[str], object]) -> Locator:
+    """The rows whose cell under a heading passes a test."""
+    passed = [bool(test(text)) for text in cell_texts(rows, heading)]
+    if len(passed) != rows.count():
+        raise Stopped(f"Not every row has a cell under {heading!r}.")
+    return keep(column(rows, heading), "(_, i) => value[i]", value=passed).locator("xpath=..")
+
+
+def extreme(rows: Locator, heading: str, pick: Callable[[Sequence[Decimal]], Decimal]) -> Locator:
+    """The rows with the lowest or highest value under a heading."""
+    if not (sizes := [size(text) for text in cell_texts(rows, heading) if text]):
+        raise Stopped(f"No row has a value under {heading!r}.")
+    return where(rows, heading, lambda text: text and size(text) == pick(sizes))

@@ -1,0 +1,103 @@
+"""The whole script: a header, the task as the function `run`, the helpers that it calls, and a command line."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from dataclasses import dataclass
+
+from dsl.errors import TutorError
+from dsl.tasks import ForEach, Step, Task, walk
+from sessions.session import Session
+from tutor.batch.credentials import variable
+from tutor.export.source import comment, indented, literal, support
+from tutor.export.statements import Statements
+from tutor.export.values import PLACEHOLDER, Variables
+
+_HEADER = '''"""A task that was taught to tutor, as a Playwright script. It needs only `pip install playwright`.
+
+Run it with --help to see its inputs, or import it and call `run` with a page.
+"""'''
+
+
+@dataclass(frozen=True)
+class Script:
+    text: str
+    gaps: list[str]  # a sentence for each step that it cannot express
+
+
+def to_playwright(session: Session) -> Script:
+    if not session.task.body:
+        raise TutorError("This task has no steps yet. Teach it some with `tutor teach`.")
+    variables = Variables(session, _lists(session.task))
+    statements = Statements(variables)
+    body = statements.task()
+    reads_request = any(isinstance(n, ast.Name) and n.id == "goal" for n in ast.walk(ast.parse("\n".join(body))))
+    opening = _opening(variables, reads_request)
+    lists = ", ".join(f"{literal(name)}: []" for name in sorted(variables.lists))
+    run = [
+        *_signature(variables, reads_request),
+        '    """Do the task once, and give what was read."""',
+        f"    outputs = {{{lists}}}",
+        "    with Site(page) as site:",
+        *indented(indented([*opening, *body])),
+        "    return outputs",
+    ]
+    code = "\n".join([*_constants(session, reads_request), "", "", *run])
+    ending = f'if __name__ == "__main__":\n    {_call(variables)}'
+    imports, helpers = support(f"{code}\n{ending}")
+    text = (
+        f"{_HEADER}\n\n{imports}\n\n{code}\n\n\n# What follows is the same for any task.\n\n{helpers}\n\n\n{ending}\n"
+    )
+    return Script(text, statements.gaps)
+
+
+def _lists(task: Task) -> frozenset[str]:
+    """The outputs that are read in a loop, or by more than one step."""
+    looped = [inner for node in task.nodes() if isinstance(node, ForEach) for inner in walk(node.body)]
+    forms = (node.readings[0].form for node in (*task.nodes(), *looped) if isinstance(node, Step) and node.readings)
+    counts = Counter(str(form.args[1]) for form in forms if form.op == "read")
+    return frozenset(name for name, count in counts.items() if count > 1)
+
+
+def _has_default_goal(session: Session) -> bool:
+    return not session.request_selector and not PLACEHOLDER.search(session.request)
+
+
+def _constants(session: Session, reads_request: bool) -> list[str]:
+    lines = [f"URL = {literal(session.url)}"]
+    if reads_request and _has_default_goal(session):
+        lines.append(f"GOAL = {literal(session.request)}")
+    if session.origins:
+        lines.append(f"SECRET_ORIGINS = [{', '.join(map(literal, sorted(session.origins)))}]")
+    return lines
+
+
+def _opening(variables: Variables, reads_request: bool) -> list[str]:
+    session, address = variables.session, "url"
+    for name in PLACEHOLDER.finditer(session.url):
+        address += f'.replace({literal(name[0])}, quote({variables.names[name[1]]}, safe=""))'
+    lines = [f"page.goto({address})", "page = site.settle()"]
+    if session.request_selector:
+        *frames, inner = (f".locator({literal(part)})" for part in session.request_selector.split(" >>> "))
+        lines.append(f"request = page{''.join(f'{frame}.first.content_frame' for frame in frames)}{inner}.first")
+        lines += ["goal = goal or content(request)"] * reads_request
+    return lines
+
+
+def _signature(variables: Variables, reads_request: bool) -> list[str]:
+    session, lines = variables.session, ["def run(", "    page: Page,", "    *,"]
+    for name, parameter in variables.names.given.items():
+        remark = "A secret" if name in session.secrets else f"Taught with {session.inputs.get(name, '')}"
+        lines.append(f"    {parameter}: str,  {comment(remark[:80])[0]}")
+    if reads_request:
+        default = " = GOAL" if _has_default_goal(session) else ' = ""' if session.request_selector else ""
+        lines.append(f"    goal: str{default},")
+    return [*lines, "    url: str = URL,", ") -> dict:"]
+
+
+def _call(variables: Variables) -> str:
+    session = variables.session
+    secrets = [(parameter, name) for name, parameter in variables.names.given.items() if name in session.secrets]
+    listed = ", ".join(f"{literal(parameter)}: {literal(variable(name))}" for parameter, name in secrets)
+    return f"main(run, secrets={{{listed}}}{', brief=True' * bool(session.origins)})"
