@@ -159,7 +159,9 @@ def _tidied(actions: Iterator[_Action]) -> list[_Action]:
             while kept and _leads_to(kept[-1], action):
                 kept.pop()
         last = kept[-1] if kept else _Action("")
-        typing = last.command == "type" and (_edits(action) or (action.command, action.selector) == ("click", last.selector))
+        typing = last.command == "type" and (
+            _edits(action) or (action.command, action.selector) == ("click", last.selector)
+        )
         if not typing:
             kept.append(action)
     return kept
@@ -173,7 +175,9 @@ def _leads_to(earlier: _Action, action: _Action) -> bool:
 
 def _edits(action: _Action) -> bool:
     key = re.sub(r"^(\w+\+)+", "", action.text or "")
-    return action.command == "press" and (key in _EDITING or (len(key) == 1 and action.text not in ("Control+s", "Meta+s")))
+    return action.command == "press" and (
+        key in _EDITING or (len(key) == 1 and action.text not in ("Control+s", "Meta+s"))
+    )
 
 
 def _selector(step: _Step, number: int) -> str:

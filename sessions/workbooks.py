@@ -73,7 +73,7 @@ def _layout(sheet: Any) -> tuple[set[int], dict[int, list[int]]]:
             if element.tag.endswith("}row") and element.get("hidden") in ("1", "true"):
                 hidden.add(int(element.get("r", 0)))
             elif element.tag.endswith("}mergeCell"):
-                cells = CellRange(element.get("ref"))
+                cells = CellRange(element.attrib["ref"])
                 for number in range(cells.min_row + 1, cells.max_row + 1):
                     merged[number].append(cells.min_col)
             element.clear()

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, suppress
+import os
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any, cast
 
+from dsl.errors import TutorError
 from learners import actors
 from tutor.batch.browsers import Browsers
 from tutor.batch.options import Browsing
@@ -72,11 +75,27 @@ class RemoteWorker:
         return await asyncio.wrap_future(self._actor.call(method, *args))
 
 
+@contextmanager
+def _joined(address: str) -> Iterator[None]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        ray = import_module("ray")
+        ray.init(address, log_to_driver=False, logging_level="error")
+    except (ImportError, OSError, RuntimeError, ValueError) as error:
+        raise TutorError(f"The Ray cluster at {address} cannot be joined: {error}") from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
 @asynccontextmanager
-async def ray_workers(job: Job, count: int) -> AsyncIterator[list[RemoteWorker]]:
+async def ray_workers(job: Job, count: int, address: str | None) -> AsyncIterator[list[RemoteWorker]]:
     login = read_storage(job.browsing.load_storage) if job.browsing.load_storage else None
     build = partial(_Actor, replace(job, browsing=Browsing()), login)
     with ExitStack() as stack:
+        if address:
+            stack.enter_context(_joined(address))
         started = stack.enter_context(actors.workers([build] * count, "ray"))
         workers = [RemoteWorker(build, actor, stack) for actor in started]
         try:

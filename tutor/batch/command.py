@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 
 from tutor.batch.batch import Batch
 from tutor.batch.browsers import Browsers
-from tutor.batch.options import Options
 from tutor.batch.plan import Plan
 from tutor.batch.reports import Report
 from tutor.batch.rows import Row
@@ -35,7 +34,7 @@ async def execute(plan: Plan, browsers: Browsers) -> bool:
                     stack.enter_context(_gentle_interrupt(batch))
                     if sys.stderr.isatty():
                         stack.enter_context(report.progress())
-                await _run(plan, batch, pending, browsers)
+                await _run(plan, batch, pending, browsers, report)
         finally:
             done = sum(result.status == "done" for result in batch.results) == len(rows)
             if journal and done:
@@ -47,33 +46,39 @@ async def execute(plan: Plan, browsers: Browsers) -> bool:
     return done
 
 
-async def _run(plan: Plan, batch: Batch, rows: Sequence[Row], browsers: Browsers) -> None:
+async def _run(plan: Plan, batch: Batch, rows: Sequence[Row], browsers: Browsers, report: Report) -> None:
     count = min(plan.options.jobs, len(rows))
     if plan.options.ray and rows:
         from tutor.batch.cluster import ray_workers
 
-        async with ray_workers(plan.job, count) as remote:
+        async with ray_workers(plan.job, count, plan.options.ray_address) as remote:
             await batch.run(rows, remote)
         return
-    workers = [TabWorker(plan.job, browsers, _watcher(plan.options)) for _ in range(count)]
+    watcher = _watcher(plan, report)
+    workers = [TabWorker(plan.job, browsers, watcher) for _ in range(count)]
     await batch.run(rows, workers)
     if workers and all(result.status == "done" for result in batch.results) and not plan.options.dry_run:
         await workers[0].save_storage()
 
 
-def _watcher(options: Options) -> Watcher | None:
+def _watcher(plan: Plan, report: Report) -> Watcher | None:
     """The person at the terminal, if there is one to ask."""
-    return None
+    if not plan.options.interactive:
+        return None
+    from tutor.batch.asking import Asker  # it brings the prompt and the debugger with it
+
+    return Asker(plan.options, plan.job.backend, report)
 
 
 def _close(plan: Plan, batch: Batch, report: Report) -> None:
     options = plan.options
     if options.dry_run:
-        note("This was a dry run: nothing was changed.")
+        sent = any(result.acted for result in batch.results)
+        note(f"This was a dry run{', but the page sent something to the site on the way' if sent else ''}.")
     elif options.work.sheet:
         for line in report.summary(batch.results):
             note(line)
-    if any(result.screenshot for result in batch.results):
+    if any(result.screenshot for result in batch.results) and not options.dry_run:
         note(f"To see why it stopped: tutor debug {options.session}")
     if path := plan.write_results(batch.results, batch.journal):
         note(f"Results: {path}")

@@ -8,31 +8,41 @@ from getpass import getpass
 from urllib.parse import urlsplit
 
 from dsl.errors import TutorError
+from tutor.printing import plain
 
 
 def variable(name: str) -> str:
     return "TUTOR_SECRET_" + re.sub(r"\W", "_", name).upper()
 
 
+def origin(url: str) -> str:
+    """The scheme, host and port. An address that is malformed has none, and its row will say so."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
+
+
 def service(url: str) -> str:
     """The keyring entry is the site's own, so that one site's `password` is never offered to another."""
-    parts = urlsplit(url)
-    return f"tutor {parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    return f"tutor {origin(url)}"
 
 
 def find_secret(name: str, url: str, *, ask: bool) -> str:
-    value = os.environ.get(variable(name)) or _from_keyring(name, url) or (ask and prompt(name))
+    value = os.environ.get(variable(name)) or _from_keyring(name, url) or (ask and prompt(name, url))
     if not value:
         raise TutorError(
-            f"The secret {name!r} is needed. Set {variable(name)}, keep it in the keyring with `tutor secret`, "
+            f"The secret {name!r} is needed for {origin(url)}. Set {variable(name)}, "
+            "keep it in the keyring with `tutor secret`, "
             f"give the sheet that column, or pass --secret {name}=VALUE."
         )
     return value
 
 
-def prompt(name: str) -> str:
+def prompt(name: str, url: str) -> str:
     try:
-        return getpass(f"Secret {name!r} (not shown): ")
+        return getpass(plain(f"Secret {name!r} for {origin(url)} (not shown): "))
     except EOFError:
         return ""
 

@@ -39,6 +39,7 @@ class Options:
     backend: str | None = None
     jobs: int = 1
     ray: bool = False
+    ray_address: str | None = None  # a cluster to join; without one, Ray is started on this machine
     dry_run: bool = False
     results: Path | None = None
     redo: str | None = None  # all, stopped, or row numbers such as 3,7-9

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from dsl.errors import TutorError
+from dsl.tasks import Task
 from learners.backends import DEFAULT, load_backend
 from sessions import store
 from sessions.files import check_writable, write_private
@@ -84,5 +85,10 @@ def make_plan(options: Options) -> Plan:
         raise TutorError(f"{options.session} has no steps yet. Teach it some with `tutor teach`.")
     work = make_rows(session, task, options.work, ask=options.interactive)
     job = Job(task, name, session.request_selector, options.browsing, options.dry_run)
-    stored = digest(msgspec.json.encode(session.task, enc_hook=str))
-    return Plan(options, job, work, parse_redo(options.redo, len(work.rows)), stored)
+    return Plan(options, job, work, parse_redo(options.redo, len(work.rows)), _identity(session.task))
+
+
+def _identity(task: Task) -> str:
+    """What the steps are, apart from how each is read: a better reading does not make finished rows new work."""
+    steps = [(step.words, step.habits.name, [one.form.op for one in step.readings[:1]]) for step in task.steps()]
+    return digest(msgspec.json.encode(steps))

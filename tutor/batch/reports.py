@@ -23,6 +23,7 @@ class Report:
         self._total, self._as_json, self._numbered = total, as_json, numbered
         self._counts: Counter[str] = Counter()
         self._bar: Progress | None = None
+        self._pauses = 0
 
     def __call__(self, result: Result) -> None:
         self._counts[result.status] += 1
@@ -51,9 +52,24 @@ class Report:
             finally:
                 self._bar = None
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Take the bar off the screen until every row that is waiting to ask has asked."""
+        self._pauses += 1
+        if self._bar and self._pauses == 1:
+            self._bar.stop()
+        try:
+            yield
+        finally:
+            self._pauses -= 1
+            if self._bar and not self._pauses:
+                self._bar.start()
+
     def summary(self, results: Sequence[Result]) -> Iterator[str]:
         left = self._total - len(results)
-        yield f"{_rows(self._total)}: " + ", ".join(filter(None, [self._tally(), left and f"{left:,} not run"])) + "."
+        yield (
+            f"{_rows(self._total)}: " + ", ".join(filter(None, [self._tally(), f"{left:,} not run" * bool(left)])) + "."
+        )
         if skipped := sum(result.skipped for result in results):
             yield f"{_rows(skipped)} had been run before, and so did not run now. To run all again: --redo all"
         stopped = [result for result in results if result.status != "done"]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cache
 
 from dsl import limits
 from dsl.errors import NoValue, TutorError
@@ -17,11 +19,12 @@ from sessions.passwords import suspects
 from sessions.secrets import Secrets
 from sessions.session import Session
 from sessions.sheets import Sheet, SheetError, column_key, read_sheet
-from tutor.batch.credentials import find_secret
+from tutor.batch.credentials import find_secret, origin
 from tutor.batch.options import Work
 from tutor.replay import Given, needs
 
 URL, GOAL = "start_url", "goal"
+_DAY, _SERIAL = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}"), re.compile(r"[2-6]\d{4}([.,]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,12 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
     wanted |= {name for name in session.secrets if any(placeholder(name) in text for text in taught.values())}
     missing = [name for name in declared if name in wanted and name not in flags and name not in columns]
     _refuse_missing([name for name in missing if name not in secret_names], session, work, sheet)
-    flags |= {name: find_secret(name, work.url or session.url, ask=ask) for name in missing}
 
-    builder = _Builder(session, taught | flags, secret_names, wanted, _password_sources(session, task))
+    @cache
+    def found_for(site: str) -> Mapping[str, str]:
+        return {name: find_secret(name, site, ask=ask) for name in missing}
+
+    builder = _Builder(session, taught | flags, found_for, secret_names, wanted, _password_sources(session, task))
     rows = [builder.row(number, cells) for number, cells in enumerate(sheet.rows if sheet else [{}], 1)]
     notices = [
         f"The column {name!r} is used instead of its flag, where it is filled." for name in columns if name in flags
@@ -110,6 +116,7 @@ def _password_sources(session: Session, task: Task) -> list[Form] | None:
 class _Builder:
     session: Session
     shared: Mapping[str, str]  # what every row has unless its own cell says otherwise
+    found_for: Callable[[str], Mapping[str, str]]  # the secrets that were not given, by the site that they are for
     secret_names: Collection[str]
     wanted: Collection[str]
     password_sources: list[Form] | None
@@ -117,6 +124,7 @@ class _Builder:
     def row(self, number: int, cells: Mapping[str, str]) -> Row:
         own = {name: text if name in self.secret_names else text.strip() for name, text in cells.items()}
         said = {**own, **self.shared, **{name: text for name, text in own.items() if text}}
+        said |= self.found_for(origin(said[URL])) if said[URL] else {}
         values = {name: text for name, text in said.items() if name not in self.secret_names}
         secrets = Secrets({name: text for name, text in said.items() if name in self.secret_names})
         url, request = secrets.reveal(values[URL], in_url=True), secrets.reveal(values[GOAL])
@@ -144,4 +152,11 @@ class _Builder:
         blank = [name for name in vital if name in own and not said[name]]
         if own and not any(own.values()):
             blank = list(own)
-        return f"This row has nothing for {', '.join(blank)}." if blank else ""
+        if blank:
+            return f"This row has nothing for {', '.join(blank)}."
+        for name, text in own.items():
+            if _SERIAL.fullmatch(text) and _DAY.fullmatch(self.session.inputs.get(name, "")):
+                return (
+                    f"{name} was taught as a date, and {text} is a spreadsheet's number for one. Format it as a date."
+                )
+        return ""

@@ -59,6 +59,7 @@ def login(
 def secret(
     session: Annotated[Path, Argument(metavar="SESSION.json", help="A session, which names the site.")],
     name: Annotated[str, Argument(metavar="NAME", help="One of its secret inputs.")],
+    url: Annotated[str | None, Option(help="Keep it for this site, instead of where the task was taught.")] = None,
     forget: Annotated[bool, Option("--forget", help="Take it out of the keyring.")] = False,
 ) -> None:
     """Keep a secret input in the system's keyring, where replay will find it."""
@@ -68,8 +69,9 @@ def secret(
     taught = store.load(session)
     if name not in taught.secrets:
         raise TutorError(f"That is not one of the task's secrets, which are: {', '.join(taught.secrets) or 'none'}.")
-    value = None if forget else has_terminal() and credentials.prompt(name)
+    site = url or taught.url
+    value = None if forget else has_terminal() and credentials.prompt(name, site)
     if value is not None and not value:
         raise TutorError("No secret was given. This command asks for it, and so needs a terminal.")
-    credentials.remember(name, taught.url, value or None)
-    tell(f"{'Forgot' if forget else 'Kept'} {name} for {credentials.service(taught.url)}.")
+    credentials.remember(name, site, value or None)
+    tell(f"{'Forgot' if forget else 'Kept'} {name} for {credentials.origin(site)}.")

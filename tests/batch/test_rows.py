@@ -1,0 +1,116 @@
+"""From flags and cells to rows, with no browser."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import keyring
+import pytest
+
+from dsl.errors import TutorError
+from sessions import store
+from tutor.batch import credentials
+from tutor.batch.options import Browsing, Options, Work
+from tutor.batch.plan import make_plan
+from tutor.batch.rows import make_rows
+
+
+@pytest.fixture
+def rows(desk):
+    def rows(name, sheet=None, *, ask=False, taught=None, **work):
+        session, path = store.load(desk.folder / f"{name}.json"), desk.folder / "rows.csv"
+        session = replace(session, inputs={**session.inputs, **(taught or {})})
+        path.write_text(sheet or "")
+        return make_rows(session, session.task, Work(sheet=path if sheet else None, **work), ask=ask).rows
+
+    return rows
+
+
+@pytest.fixture
+def vault(monkeypatch):
+    kept = {}
+    monkeypatch.setattr(keyring, "set_password", lambda service, name, value: kept.update({(service, name): value}))
+    monkeypatch.setattr(keyring, "get_password", lambda service, name: kept.get((service, name)))
+    return kept
+
+
+def test_a_flag_fills_a_blank_cell(rows):
+    made = rows("orders", "customer,item\n Bo ,\nCy,Desk\n", inputs={"Item": "Lamp"})
+    assert [row.given.values for row in made] == [
+        {"customer": "Bo", "item": "Lamp"},
+        {"customer": "Cy", "item": "Desk"},
+    ]
+
+
+def test_the_taught_value_never_stands_in_for_a_missing_one(rows):
+    with pytest.raises(TutorError, match=r"needs the input 'item'.*taught with 'Lamp'"):
+        rows("orders", inputs={"customer": "Bo"})
+
+
+def test_a_misspelt_input_is_refused(rows):
+    with pytest.raises(TutorError, match="Did you mean 'customer'"):
+        rows("orders", inputs={"custmer": "Bo", "item": "Lamp"})
+
+
+def test_a_blank_address_is_not_the_taught_one(rows):
+    assert "nothing for start_url" in rows("orders", "start_url,customer,item\n,Bo,Lamp\n")[0].problem
+
+
+def test_a_date_that_the_spreadsheet_left_as_a_number_is_not_typed(rows):
+    sheet = "customer,item\nBo,45366\n45366,2024-03-15\n"
+    assert [bool(row.problem) for row in rows("orders", sheet, taught={"item": "2024-01-31"})] == [True, False]
+
+
+def test_a_secret_comes_from_column_flag_environment_keyring_or_prompt_in_that_order(rows, desk, vault, monkeypatch):
+    def found(sheet="user\nann\n", **more):
+        return rows("login", sheet, ask=True, **more)[0].given.secrets["password"]
+
+    with pytest.raises(TutorError, match="TUTOR_SECRET_PASSWORD"):
+        rows("login", "user\nann\n")
+    monkeypatch.setattr(credentials, "getpass", lambda _: "prompt")
+    assert found() == "prompt"
+    credentials.remember("password", desk.site.origin, "keyring")
+    assert found() == "keyring"
+    monkeypatch.setenv("TUTOR_SECRET_PASSWORD", "environment")
+    assert found() == "environment"
+    assert found(secrets={"password": "flag"}) == "flag"
+    assert found("user,password\nann, column \n", secrets={"password": "flag"}) == " column "
+
+
+def test_the_keyring_gives_each_row_only_its_own_sites_secret(rows, desk, vault):
+    sheet = f"user,start_url\nann,{desk.site.origin}/login\nann,{desk.site.other_origin}/login\n"
+    credentials.remember("password", desk.site.origin, "ours")
+    with pytest.raises(TutorError, match=f"needed for {desk.site.other_origin}"):
+        rows("login", sheet)
+    credentials.remember("password", desk.site.other_origin, "theirs")
+    assert [row.given.secrets["password"] for row in rows("login", sheet)] == ["ours", "theirs"]
+
+
+def test_a_row_does_not_print_its_secret(rows):
+    assert "hunter2" not in repr(rows("login", "user,password\nann,hunter2\n"))
+
+
+def test_a_better_reading_does_not_make_finished_rows_new_work(desk):
+    path = desk.folder / "orders.json"
+    options = Options(path, Work(inputs={"customer": "Bo", "item": "Lamp"}))
+    session, before = store.load(path), make_plan(options).task_digest
+    first, *rest = session.task.body
+    surer = type(first)(
+        first.cells, first.words, (type(first.readings[0])(first.readings[0].form, 1.0),), 0, first.habits
+    )
+    for body, same in (((surer, *rest), True), (tuple(rest), False)):
+        store.save(replace(session, task=type(session.task)(body)), path)
+        assert (make_plan(options).task_digest == before) is same
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ({"redo": "all"}, "go with --each"),
+        ({"step": True}, "needs a terminal"),
+        ({"work": Work(sheet=Path("r.csv")), "browsing": Browsing(save_storage=Path("s"))}, "one run"),
+        ({"browsing": Browsing(profile=Path("p"), load_storage=Path("s"))}, "not both"),
+    ],
+)
+def test_flags_that_do_not_go_together_are_refused(flags, cause):
+    with pytest.raises(TutorError, match=cause):
+        Options(Path("orders.json"), **flags)

@@ -1,0 +1,29 @@
+"""Questions during a batch. The progress bar makes way for them."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+
+from dsl.actions import Action
+from dsl.forms import Scene
+from dsl.tasks import Step
+from learners.protocol import Ranking
+from tutor.batch.options import Options
+from tutor.batch.reports import Report
+from tutor.repl.watchers import AskingWatcher
+
+
+class Asker(AskingWatcher):
+    def __init__(self, options: Options, backend: str | None, report: Report) -> None:
+        super().__init__(options.session, backend, step=options.step)
+        self._report = report
+        self._doubted: set[Step] = set()
+
+    async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
+        self._doubted.add(step)
+        with self._report.paused():
+            return await super().doubt(step, ranking, scene)
+
+    async def after(self, step: Step, scene: Scene, action: Action) -> None:
+        with self._report.paused() if step in self._doubted else nullcontext():
+            await super().after(step, scene, action)
