@@ -6,7 +6,7 @@ reads what that wrote. Weights that a person has trained take the place of the s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -15,9 +15,14 @@ from typing import Protocol
 
 from platformdirs import user_data_path
 
+from dsl.actions import Action
+from dsl.text import words
+from learners.alignment import aligned
 from learners.backends import BACKENDS
-from learners.lesson import Cell
+from learners.candidates import normal
+from learners.lesson import Cell, Shown
 from learners.protocol import Backend
+from learners.sentences import without_opening
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,8 @@ class Course:
     path: Path
     seed: int = 0
     report: Callable[[str], None] = lambda _: None
-    tables: Path | None = None  # an unpacked WikiTableQuestions folder, for a backend that learns from it
-    ray: bool = False  # whether actors run on Ray, for a backend that has actors
+    actors: int = 1  # for a backend that has actors
+    ray: bool = False  # whether they run on Ray
 
 
 class Trainer(Protocol):
@@ -47,6 +52,26 @@ def load_trained(name: str, path: Path) -> Backend:
     return backend
 
 
+def examples_in(lessons: Iterable[Sequence[Cell]]) -> list[tuple[str, Shown]]:
+    """A sentence that covers a loop counts once for each kind of action in it, and not once for each pass."""
+    found = []
+    for cells in lessons:
+        firsts: dict[tuple[str, str], Shown] = {}
+        for said, shown in aligned(cells):
+            firsts.setdefault((without_opening(said), shown.action.verb), shown)
+        found += [(said, shown) for (said, _), shown in firsts.items() if words(said)]
+    return found
+
+
+def is_met(shown: Shown, action: Action) -> bool:
+    """An output's name is not in the sentence, so a read is right if it gives the same text from the same place."""
+    wanted, page = normal(shown)[1], shown.scene.page
+    if action.verb == wanted.verb == "read" and action.target is not None and wanted.target is not None:
+        nested = page.holds(action.target, wanted.target) or page.holds(wanted.target, action.target)
+        return nested and page.content(action.target) == page.content(wanted.target)
+    return normal(Shown(shown.scene, action))[1] == wanted
+
+
 def shipped_weights(name: str) -> Path:
     package = find_spec(BACKENDS[name])
     assert package and package.origin
@@ -60,3 +85,8 @@ def own_weights(name: str) -> Path:
 def weights(name: str) -> Path:
     """The file that a backend loads by default."""
     return own_weights(name) if own_weights(name).exists() else shipped_weights(name)
+
+
+def table_weights(path: Path) -> Path:
+    """Where a backend that also answers questions about tables keeps those weights, given its main file."""
+    return path.with_stem(f"{path.stem}-tables")

@@ -54,6 +54,7 @@ class Vocabulary:
             with FileLock(self.path.with_suffix(".lock")):
                 kept = {} if added is None else {**_read(self.path), **added}
                 with atomic_save(str(self.path), file_perms=0o600, overwrite_part=True) as file:
+                    assert file
                     file.write(msgspec.json.format(msgspec.json.encode(kept)) + b"\n")
         except OSError as error:
             raise TutorError(f"Your words cannot be saved in {self.path}: {error.strerror}.") from error

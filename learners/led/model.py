@@ -1,84 +1,75 @@
-"""How well a form fits a sentence: each word comes from one of the form's keys, or from the background."""
+"""LED as a backend. For a whole form the alignments are summed out exactly, so scoring needs no approximation."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dsl.forms import Form, Role, Scene, Type
-from dsl.inverse import attempt
-from dsl.meanings import FUNCTION_WORDS
-from dsl.spans import GAP
-from dsl.text import code_words, words
-from learners.protocol import Evidence
-from learners.sentences import likeness
+from dsl.forms import ROLES, Form, Scene
+from learners.led.chain import ROLE_NUMBER, SEATS, Floats
+from learners.led.emissions import Emissions
+from learners.led.lexicon import Lexicon
+from learners.led.pieces import Piece, pieces, sources
+from learners.protocol import Evidence, Grid
 
-SLOTS = 6
+_SHOWN = 1.0  # a key with fewer expected words than this has learned nothing to show
 
 
 @dataclass(frozen=True)
-class Key:
-    """Something in a form that words can align to: an operator, or a string whose words may be copied."""
+class Seated:
+    """Some forms against one sentence. Ratios are to the background's probability of each word."""
 
-    role: Role
-    name: str
-    vocabulary: tuple[str, ...]
-    copy: bool = False
+    pieces: Sequence[Piece]
+    ratios: Floats  # pieces by words
+    totals: Floats  # forms by words by roles: the sum over the role's seats
+    seats: Floats  # forms by 1 by roles
 
-
-def keys(form: Form, scene: Scene, role: Role = "f0") -> Iterator[Key]:
-    operator = form.operator
-    own: Role = "a" if operator.gives is Type.ACTION else "ft" if operator.gives is Type.TEXT else role
-    own = "r" if operator.relation else own
-    case = next((arg for arg in form.args if not isinstance(arg, Form)), "")
-    cues = tuple(operator.cases.get(case, "").split()) or operator.cues
-    if cues:
-        yield Key(own, f"{form.op}:{case}" if case in operator.cases else form.op, cues)
-    for text in _copied(form, scene):
-        if said := tuple(word for word in code_words(text)[:12] if word not in FUNCTION_WORDS) or words(text)[:3]:
-            yield Key(own, "copy", said, copy=True)
-    for arg in form.args:
-        if isinstance(arg, Form):
-            yield from keys(arg, scene, "f1" if operator.relation else role)
+    @property
+    def by_role(self) -> Floats:
+        return self.totals / self.seats
 
 
-def _copied(form: Form, scene: Scene) -> list[str]:
-    if form.op in ("input", "matching", "quoted", "after", "before", "word_at", "number", "asked_colour"):
-        value = attempt(scene, form) or ""
-        if form.op == "matching":
-            before, _, after = str(form.args[1]).partition(GAP)
-            return [value, " ".join([*words(before)[-1:], *words(after)[:1]])]
-        return [value, *(arg for arg in form.args if isinstance(arg, str))]
-    if form.op in ("picture", "date", "role", "tag", "same", "nth"):
-        return []
-    return [arg for arg in form.args if isinstance(arg, str)]
-
-
+@dataclass(frozen=True)
 class Led:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    name: str
+    parameters: Lexicon
 
-    def score(self, words_: str, forms: Sequence[Form], scene: Scene) -> NDArray[np.float64]:
-        said = words(words_)
-        background = np.array([0.04 if word in FUNCTION_WORDS else 0.002 for word in said])
-        ratios: dict[Key, NDArray[np.float64]] = {}
-        scores = []
-        for form in forms:
-            total = np.ones(len(said))
-            for key in dict.fromkeys(keys(form, scene)):
-                if key not in ratios:
-                    match = np.array([max(likeness(word, cue) for cue in key.vocabulary) for word in said])
-                    share = 1 / len(key.vocabulary) if key.copy else 0.3 / max(3, len(key.vocabulary))
-                    ratios[key] = match * share / background / SLOTS
-                total = total + ratios[key]
-            scores.append(np.log(total).sum())
-        return np.array(scores)
+    def score(self, words: str, forms: Sequence[Form], scene: Scene) -> Floats:
+        """log p(words | form), less the log-probability of the same words from the background alone."""
+        return np.asarray(self.parameters.chain.word_by_word(self.seated(words, forms, scene).by_role).sum(axis=-1))
 
-    def propose(self, words_: str, scene: Scene) -> Sequence[Form]:
+    def seated(self, words: str, forms: Sequence[Form], scene: Scene) -> Seated:
+        numbers: dict[Piece, int] = {}
+        places = [(k, numbers.setdefault(p, len(numbers))) for k, form in enumerate(forms) for p in pieces(form)]
+        has = np.zeros((len(forms), len(numbers)))
+        has[[k for k, _ in places], [number for _, number in places]] = 1
+        ratios = Emissions(words, [sources(piece.form, scene) for piece in numbers], self.parameters).ratios()
+        members = np.eye(len(ROLES))[[ROLE_NUMBER[piece.role] for piece in numbers]]
+        taken = (has @ members)[:, None, :]
+        seats = np.maximum(SEATS, taken)
+        return Seated(
+            list(numbers), ratios, np.tensordot(has, ratios[:, :, None] * members[:, None], 1) + seats - taken, seats
+        )
+
+    def propose(self, words: str, scene: Scene) -> Sequence[Form]:
+        """LED only weighs forms that are grounded in the page, and the shared search finds those."""
         return ()
 
-    def explain(self, words_: str, form: Form, scene: Scene) -> Evidence:
-        return Evidence({"words": float(self.score(words_, [form], scene)[0])})
+    def explain(self, words: str, form: Form, scene: Scene) -> Evidence:
+        from learners.led.evidence import evidence
+
+        return evidence(self, words, form, scene)
+
+    def lexicon(self) -> Grid:
+        """The paper's Figure 6, for every key that the training data had, the most used first."""
+        lexicon = self.parameters
+        used = lexicon.counts.words.sum(axis=1)
+        rows = [k for k in np.argsort(-used, kind="stable").tolist() if k and used[k] >= _SHOWN]
+        keys = [lexicon.keys[k] for k in rows]
+        return Grid("Lexicon: p(word | key)", keys, lexicon.words[1:], lexicon.theta[rows, 1:])
+
+    def transitions(self) -> Grid:
+        """The paper's Table 3. Without syntax every row is the same."""
+        return Grid("Transitions: p(next role | role)", ROLES, ROLES, self.parameters.chain.steps)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dsl.text import fold, stem
-from learners.proposals.cues import SLIGHT, senses
 from learners.proposals.index import Index, Phrase
 from learners.proposals.said import Said, as_bits
 from learners.proposals.weights import Traits, worth
+from learners.senses import SLIGHT, senses
 
 _PER_WORD, _EXAMINED, _KEPT = 40, 40, 14
 _LONG = 8  # a text of more words than this is found by a part of it
@@ -60,7 +60,7 @@ def _echoes(said: Said, phrase: Phrase) -> Iterator[Echo]:
         yield Echo("includes", part, spoken, traits | {"part of a text": 1 + (len(theirs) > _LONG)}, rival)
 
 
-def _paired(said: Said, theirs: list[str], needed: list[int]) -> dict[int, int]:
+def _paired(said: Said, theirs: tuple[str, ...], needed: list[int]) -> dict[int, int]:
     """For the caption's words, the positions of the sentence's that repeat them. Runs are kept together."""
     places = [[k for k, w in enumerate(said.words) if sense == w.sense or sense in w.slips] for sense in theirs]
     shifts = Counter(k - j for j, found in enumerate(places) for k in found if j in needed or len(needed) > 1)

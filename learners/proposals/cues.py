@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache, lru_cache
 
 from dsl.forms import OPERATORS
-from dsl.meanings import FUNCTION_WORDS, meaning, meanings
 from dsl.text import stem
 from learners.sentences import likeness
 
@@ -33,8 +32,6 @@ _FURTHER = {
     "part of a page": """page form screen table list row line card section column corner side thing item entry one value
         icon text word name number request task instruction instructions""",
 }
-# Words that carry no content in a sentence, but do in a caption: "First name", "Next", "Log out".
-SLIGHT = FUNCTION_WORDS - set("first next out up off ok okay go one again about now before after".split())
 KEYS = {key.lower(): key for key in "Enter Tab Escape Space Backspace Home End PageUp PageDown".split()}
 KEYS |= {"return": "Enter", "esc": "Escape", "spacebar": "Space"}
 VERBS = frozenset("click tick untick type select read hover dblclick upload drag".split())
@@ -59,12 +56,3 @@ def cued_by(word: str, typos: bool) -> frozenset[str]:
     if not same and typos:
         same = [cue for cue in table if likeness(word, cue) == 0.5]
     return frozenset(name for cue in same for name in table[cue])
-
-
-def senses(said: tuple[str, ...]) -> list[str]:
-    """Each word's meaning. Both words of "sign in" and the like have that of the pair."""
-    found = [meaning(word) for word in said]
-    for k in range(len(said) - 1):
-        if len(said[k]) <= 4 and len(pair := meanings(f"{said[k]} {said[k + 1]}")) == 1:
-            found[k] = found[k + 1] = pair[0]
-    return found

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from dsl.page import Page, State, derived
 from dsl.structure import caption, fields, targets
 from dsl.text import bare, code_words, words
-from learners.proposals.cues import SLIGHT, senses
+from learners.senses import SLIGHT, senses
 from learners.sentences import likeness
 
 _WORDS_OF_A_TEXT = 60

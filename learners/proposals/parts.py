@@ -1,4 +1,4 @@
-"""The sets of elements that a sentence's words, or a run's values, could stand for. A target is a few of them at once."""
+"""The sets of elements that a sentence's words or a run's values could stand for. A target is a few at once."""
 
 from __future__ import annotations
 

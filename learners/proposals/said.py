@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from dsl.meanings import ACTS, FUNCTION_WORDS
 from dsl.spans import Span, entities
 from dsl.text import bare, code_words, fold, stem, words
-from learners.proposals.cues import SLIGHT, VERBS, cued_by, senses
+from learners.proposals.cues import VERBS, cued_by
 from learners.proposals.index import Index
+from learners.senses import SLIGHT, senses
 from learners.sentences import clauses, likeness
 
 _WORD = re.compile(r"⟦[^⟧]*⟧|[^\W_]+")

@@ -89,7 +89,7 @@ def _search(scene: Scene, said: Said, singles: list[Draft], most: int) -> list[D
     found = {frozenset([id(draft.parts[0])]): draft for draft in singles}
     beam = found
     for _ in range(DEPTH - 1):
-        grown = {}
+        grown: dict[frozenset[int], Draft] = {}
         for key, draft in nlargest(BEAM, beam.items(), key=lambda item: item[1].guide):
             for single, joined in _joins(said, draft, singles, things):
                 grown.setdefault(key | {id(single)}, joined)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from dsl.actions import Action
 from dsl.forms import Scene
-from dsl.page import Page
-from learners.candidates import normal
+from learners.alignment import Move, script
 from learners.lesson import Cell, Shown
+from learners.training import is_met
 
 
 @dataclass(frozen=True)
@@ -26,32 +24,14 @@ class Trial:
         return self.shown.scene
 
     def is_met_by(self, action: Action) -> bool:
-        """An output's name is not in the sentence, so a read is right if it gives the same text from the same place."""
-        wanted, page = normal(self.shown)[1], self.scene.page
-        if action.verb == wanted.verb == "read" and action.target is not None and wanted.target is not None:
-            nested = page.holds(action.target, wanted.target) or page.holds(wanted.target, action.target)
-            return nested and page.content(action.target) == page.content(wanted.target)
-        return normal(Shown(self.scene, action))[1] == wanted
+        return is_met(self.shown, action)
 
 
 def trials(cells: Sequence[Cell]) -> Iterator[Trial]:
     """One for each cell that has words and an action. What the earlier steps did is known, as it is in a replay."""
+    firsts = {move.cells[0]: move.shown for move in script(cells) if isinstance(move, Move) and move.position == 0}
     lead: list[str] = []
-    earlier: list[Shown] = []
     for cell in cells:
-        if not cell.shown:
-            lead.append(cell.sentence.rstrip("."))
-            continue
-        if cell.sentence:
-            first = cell.shown[0]
-            used = frozenset(one.action.text for one in earlier if one.action.text)
-            current = _still_there(earlier[-1], first.scene.page) if earlier else None
-            scene = replace(first.scene, current=current, used=used)
-            yield Trial(". ".join([*lead, cell.sentence]), replace(first, scene=scene))
-        lead, earlier = [], [*earlier, *cell.shown]
-
-
-def _still_there(shown: Shown, page: Page) -> int | None:
-    target = normal(shown)[1].target
-    rows = np.flatnonzero(page["uid"] == shown.scene.page["uid"][target]) if target is not None else []
-    return int(rows[0]) if len(rows) else None
+        if cell.shown and cell.sentence:
+            yield Trial(". ".join([*lead, cell.sentence]), firsts[cell.id])
+        lead = [] if cell.shown else [*lead, cell.sentence.rstrip(".")]

@@ -28,7 +28,9 @@ def wob(
     seed: Annotated[int, typer.Option(help="The first new instance.")] = 5000,
     backend: Annotated[str | None, typer.Option(help="The backend that learns.")] = None,
     forms: Annotated[bool, typer.Option(help="Also measure found, ranked first and calibration.")] = True,
-    why: Annotated[bool, typer.Option("--why", help="Show the task and the reasons where a run was not right.")] = False,
+    why: Annotated[
+        bool, typer.Option("--why", help="Show the task and the reasons where a run was not right.")
+    ] = False,
 ) -> None:
     """Teach MiniWoB tasks once each, and replay them on new instances."""
     import asyncio

@@ -18,6 +18,7 @@ def train(
     tables: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="An unpacked WikiTableQuestions folder, for mapo.")
     ] = None,
+    actors: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="How many actors mapo has.")] = 1,
     ray: Annotated[bool, typer.Option("--ray", help="Run mapo's actors on Ray.")] = False,
     ship: Annotated[bool, typer.Option("--ship", help="Replace the weights in tutor's own package.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Train nothing, and go back to the shipped weights.")] = False,
@@ -32,14 +33,20 @@ def train(
     name = backend or DEFAULT
     if reset:
         training.own_weights(name).unlink(missing_ok=True)
+        training.table_weights(training.own_weights(name)).unlink(missing_ok=True)
         tell(f"{name} uses its shipped weights.")
         return
     if ship and sessions:
         raise TutorError("Weights keep words of the sessions that they learn from, so --ship takes none.")
-    if name != "mapo" and (tables or ray):
-        raise TutorError("--tables and --ray are for --backend mapo.")
+    if name != "mapo" and (tables or ray or actors > 1):
+        raise TutorError("--tables, --actors and --ray are for --backend mapo.")
     own = [tuple(store.load(path).cells) for path in sessions or ()]
     path = training.shipped_weights(name) if ship else training.own_weights(name)
     lessons = [*training_cells(held_out=False, report=note), *own]
-    training.train(training.Course(name, lessons, path, seed, note, tables, ray))
+    course = training.Course(name, lessons, path, seed, note, actors, ray)
+    if tables:
+        from tutor.bench.tables import train_programmer
+
+        tell(f"Trained mapo on tables, and saved {train_programmer(course, tables)}.")
+    training.train(course)
     tell(f"Trained {name} on {len(lessons)} lessons, and saved {path}.")
