@@ -10,7 +10,7 @@ import dsl.operators  # noqa: F401
 from dsl.actions import Action
 from dsl.forms import Form, Type
 from dsl.page import Page
-from dsl.structure import caption, markup_words, records
+from dsl.structure import caption, fields, is_listed, markup_words, records
 from dsl.tasks import ForEach, If, Node, Step, Task, Until
 from dsl.text import shorten
 
@@ -30,8 +30,9 @@ def name_of(page: Page, i: int) -> str:
     name = shorten(caption(page, i), 40) or " ".join(
         [*markup_words(page, i)[:2], page.get("role", i) or page.get("tag", i)]
     )
-    if (record := int(records(page)[i])) < 0:
+    if not is_listed(page, i) or (fields(page)[i] and page.get("label", i)):
         return name
+    record = int(records(page)[i])
     siblings = (records(page) == np.arange(len(page))) & (page["parent"] == page["parent"][record])
     return f"{name} (row {int(siblings[: record + 1].sum())})" if siblings.sum() > 1 else name
 

@@ -22,6 +22,9 @@ NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?")
 _CODE = re.compile(r"⟦[^⟧]*⟧|[\w.+-]+@\w[\w.-]*\w|[@#$£€+-]?\w[\w-]*(?:[.,/:]\d\w*)*|\+?\d+(?: \d+)+")
 _DIGITS = re.compile(r"\+?\d+(?: \d{2,})+")
 _NAME = re.compile(r"[^\W\d_][\w'’-]*")
+_SUBJECT = re.compile(
+    r"\w+(?: [^\Wa-z][\w-]*)*(?:['’]s\b|\s*(?:[,:;(]|$|- )| (?:is|was|has|would|will|should|can|and|from|\w+(?:s|ed))\b)"
+)
 _LIST = re.compile(r"\s*(?:[,;\n]\s*(?:and\s+)?|\s+and\s+)")
 _OPENERS = frozenset(
     """click enter select choose pick type put set make move give get open mark tick use show list check turn switch
@@ -80,7 +83,8 @@ def _capitalised(text: str) -> list[tuple[int, int]]:
         word, (start, end) = re.sub(r"['’]s$", "", match[0]), match.span()
         opens = text[:start].rstrip()[-1:] in ("", ".", "!", "?")
         ordinary = fold(word) in FUNCTION_WORDS | _OPENERS or meaning(fold(word)) in ACTS
-        if word[0].isupper() and word != "I" and not (opens and ordinary):
+        # A sentence's first word has a capital anyway. It is a name only if it is spoken of, or stands apart.
+        if word[0].isupper() and word != "I" and not (opens and (ordinary or not _SUBJECT.match(text, start))):
             joins = runs and text[runs[-1][1] : start] == " "
             runs.append((runs.pop()[0] if joins else start, end - len(match[0]) + len(word)))
     return runs

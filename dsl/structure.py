@@ -113,6 +113,17 @@ def records(page: Page) -> NDArray[np.int64]:
     return np.where(found >= 0, found, lone)
 
 
+def is_listed(page: Page, i: int) -> bool:
+    """Whether an element's record is one of a list. Two panels side by side are not."""
+    if (record := int(records(page)[i])) < 0:
+        return False
+    if page.get("role", record) in ("row", "listitem", "article"):
+        return True
+    others = [j for j in page.children(int(page["parent"][record])) if j != record and records(page)[j] == j]
+    tags = [page["tag"][j : page["end"][j]] for j in (record, *others[:8])]
+    return any(set(tags[0].tolist()) == set(theirs.tolist()) for theirs in tags[1:]) or len(others) > 3
+
+
 def _repeated(page: Page, among: Mask) -> Mask:
     """The elements that have a sibling of the same make."""
     seen: dict[tuple[int | str, ...], list[int]] = {}

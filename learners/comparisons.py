@@ -55,6 +55,8 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
     """Sets that hold an element because of how its row compares with the others."""
     ops = _hinted(scene, sentence, (*_ORDERINGS, *_BOUNDS, "previous_row", "next_row", "filter_blank"))
     bounds = _bounds(scene, sentence)
+    if superlatives_in(scene.request) and not says(sentence, "under over least most than above below"):
+        ops = [op for op in ops if op not in _BOUNDS]
     ops = [op for op in ops if bounds or op not in _BOUNDS]
     if "row" not in words(sentence):
         ops = [op for op in ops if not op.endswith("_row")]
@@ -100,7 +102,9 @@ def aggregates(scene: Scene, text: str, sentence: str) -> Iterator[Form]:
 
 def exclusions(scene: Scene, element: int, sentence: str) -> Iterator[tuple[Form, Weight]]:
     """Sets that hold an element because it, or its row, lacks something that the words or the run's values name."""
-    if not says(f"{sentence} {scene.request}", _NEGATION):
+    if not set(_NEGATION.split()) & set(words(f"{sentence} {scene.request}")) and not says(
+        sentence, "except without excluding"
+    ):
         return
     page, (names, columns) = scene.page, grids.column_names(scene.page)
     said, seen = set(content_words(sentence)), set()

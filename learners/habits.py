@@ -26,7 +26,7 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
     page, target, after = move.page, move.target, move.shown.after
     commits = may_commit(move.action, page, after)
     neutral, complaints = notices.answers(move.scene, after) if after and commits else ([], [])
-    gists = [notices.gist(text, move.scene) for text in neutral]
+    gists = [notices.wording(text, move.scene) for text in neutral]
     marks = guesses(move.scene, target) if target >= 0 else ()
     return Habits(
         name=move.name if target >= 0 and interactive(page)[target] and len(move.name) <= 80 else "",
@@ -100,7 +100,13 @@ def _is_sender(page: Page, i: int) -> bool:
 
 
 def _only_shows(page: Page, i: int) -> bool:
-    if fields(page)[i] or page.get("role", i) in ("tab", "combobox", "treeitem") or page.get("tag", i) == "summary":
+    if (
+        fields(page)[i]
+        or page.get("role", i) in ("tab", "combobox", "treeitem", "option")
+        or page.get("tag", i) == "summary"
+    ):
+        return True
+    if any(page.get("role", j) == "listbox" or "autocomplete" in page.get("classes", j) for j in page.ancestors(i)):
         return True
     if page.flagged(i, State.COLLAPSED | State.EXPANDED) or (onward(page)[i] and page.get("role", i) == "link"):
         return True

@@ -79,6 +79,15 @@ def gist(text: str, scene: Scene) -> str:
     return " ".join(word for word in words(plain) if word not in FUNCTION_WORDS)
 
 
+def wording(text: str, before: Scene) -> str:
+    """A confirmation's gist, without the words of the record that it tells of."""
+    page = before.page
+    plain = (page["text"] != 0) & ~page.subtrees(page.among("role", "button", "heading", "columnheader"))
+    codes = {*page["text"][plain].tolist(), *page["value"].tolist()}
+    shown = {word for code in codes for word in words(page.strings[code])}
+    return " ".join(word for word in gist(text, before).split() if word not in shown)
+
+
 def repeated_in(taught: str, text: str) -> bool:
     """Whether a text says most of what a taught gist did."""
     wanted, said = {stem(word) for word in taught.split()}, {stem(word) for word in words(text)}
@@ -107,5 +116,10 @@ def differs(before: Page, after: Page) -> bool:
     """Whether anything that a person would notice has changed."""
     if before.url != after.url or after.dialog or not np.array_equal(before["uid"], after["uid"]):
         return True
-    states = (page["state"] & ~int(State.FOCUSED) for page in (before, after))
-    return set(before.strings) != set(after.strings) or not np.array_equal(*states)
+    return signature(before) != signature(after)
+
+
+def signature(page: Page) -> int:
+    """Equal for two looks that say the same and are in the same state."""
+    columns = [page[column] for column in ("text", "value", "classes")] + [page["state"] & ~int(State.FOCUSED)]
+    return hash((tuple(page.strings), *(column.tobytes() for column in columns)))

@@ -144,5 +144,8 @@ def continues(sentence: str) -> bool:
     """Whether a sentence says to do again what was just done."""
     said = " ".join(words(sentence))
     return says(said, "repeat likewise ditto again") or bool(
-        re.search(r"\b(?:the rest|the others?|remaining|and so on|same (?:for|with|on|thing)|do the same)\b", said)
+        re.search(
+            r"\b(?:the rest|others|other (?:ones|\w+[^s]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b",
+            said,
+        )
     )

@@ -13,23 +13,25 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dsl.forms import Form, Scene, Type, conjuncts
-from dsl.inverse import attempt
+from dsl.inverse import attempt, sources
 from dsl.meanings import FUNCTION_WORDS, meaning
+from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
 from dsl.spans import entities
-from dsl.structure import TOGGLES, records
+from dsl.structure import TOGGLES, is_listed, records
 from dsl.text import bare, fold, includes, words
 from learners.sentences import echoes, says
 
 # What it is worth that a form accounts for a match with...
 VALUE = 9.5  # an input, or something in the request that looks like a value
 LOOK = 11.0  # a description of size, colour and kind, which covers any one of those
+VAGUE_LOOK = 3.0  # "item", which describes anything
 SHORT_VALUE = 7.5  # a value of one or two characters
 STRAY_NUMBER = 3.0  # such a number, elsewhere in the target's row
 PLAIN_WORD = 5.5  # an ordinary word of the request that is a whole caption
 SAME_RECORD = 6.5  # the row that the step before acted in
-ROUTINE_WORD = -1.5  # "Submit" in the request, which every request has
+ROUTINE_WORD = -3.0  # "Submit" in the request, which every request has
 # What it costs that a form...
 DATA = 5.0  # has a literal from a record, or with digits, that the words do not name
 READ_LITERAL = 9.0  # finds a value that is to be read by that very value
@@ -105,6 +107,11 @@ def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, a
             weight.charge("data", _literal_cost(part.op, literal, scene, sentence, element))
         if part.op in PARTS and element is not None and _matches_whole(part, scene, element):
             weight.charge("partial match", PARTIAL)
+        elif part.op in PARTS and element is not None and sources(scene, scene.page.text_of(element), loose=True):
+            weight.charge("partial match", 2 * PARTIAL)
+        if part.op in ("colour", "shade") and element is not None:
+            exact = is_exactly(scene.page, element, attempt(scene, part.args[0]) or "")  # type: ignore[arg-type]
+            weight.charge("partial match", PARTIAL * (exact == (part.op == "shade")))
     return weight
 
 
@@ -113,7 +120,7 @@ def _matches_whole(part: Form, scene: Scene, element: int) -> bool:
 
 
 def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: int | None, anchor: bool) -> None:
-    if part.op == "current" and anchor and element is not None and _siblings(scene.page)[element] > 1:
+    if part.op == "current" and anchor and element is not None and is_listed(scene.page, element):
         weight.credits[""] = SAME_RECORD
     if part.op == "mentioned" and element is not None:
         text = scene.page.text_of(element) or scene.page.get("label", element)
@@ -126,8 +133,8 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
             continue
         nats = _worth(scene, value, source)
         if "looks" in ops:
-            nats = LOOK if nats > 0 else nats
-        elif nats == PLAIN_WORD and (part.op in PARTS or _names_a_field(part, scene, sentence, element, value)):
+            nats = VAGUE_LOOK if is_vague(value) and "how_many" not in ops else LOOK
+        elif nats == PLAIN_WORD and _is_wording(part, scene, sentence, element, value, anchor):
             nats = ROUTINE_WORD
         elif len(shown or value) < 3 and source.op not in ("ordinal", "quoted"):
             named = source.op == "input" and echoes(sentence, str(source.args[0]))
@@ -135,8 +142,14 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
         weight.credits[fold(value)] = nats
 
 
-def _names_a_field(part: Form, scene: Scene, sentence: str, element: int | None, value: str) -> bool:
+def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, value: str, anchor: bool) -> bool:
     """In "change the tier", said of a request for "the Gold tier", tier is the field's name and no value."""
+    if part.op in PARTS or part.op in ("id", "not"):
+        return True
+    if anchor and element is not None:
+        return bool(
+            _siblings(scene.page)[element] < 2 or part.op == "label" or scene.page.get("tag", element) == "label"
+        )
     field_name = part.op in ("label", "column") and element is not None
     return field_name and scene.page.get("role", element or 0) not in TOGGLES and bool(echoes(sentence, value))
 
@@ -150,7 +163,7 @@ def _worth(scene: Scene, value: str, source: Form | None) -> float:
     said = [word for word in words(value) if word not in FUNCTION_WORDS]
     if all(meaning(word) in _ROUTINE for word in said) and not any(map(str.isdigit, value)):
         return ROUTINE_WORD
-    if any(includes(value, span.text) for span in found):
+    if any(includes(value, span.text) or (span.start == 0 and span.text.partition(" ")[2] == value) for span in found):
         return VALUE
     # Part of a name or date is more simply had from the whole of it.
     return 2.0 if any(value in span.text and span.kind != "number" for span in found) else PLAIN_WORD

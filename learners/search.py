@@ -7,16 +7,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from math import log
+from operator import and_
 
 import numpy as np
 
-from dsl.forms import Form, Scene, both
+from dsl.forms import Form, Scene, both, conjuncts
 from dsl.inverse import Link, attempt, guesses, links, sources
 from dsl.operators.actions import able, found_for
-from dsl.operators.sets import passed
+from dsl.operators.sets import members, passed
 from dsl.page import Mask
-from dsl.structure import make, outermost, things
+from dsl.structure import caption, make, outermost, things
 from dsl.text import words
 from learners import prior
 from learners.comparisons import exclusions, row_choices
@@ -27,9 +29,12 @@ PARTS, BEAM, DEPTH, FINISHED, KEPT = 70, 20, 4, 90, 60
 ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repeated word and for a cue word
 REDUNDANT = 5.0  # a literal anchor that singles out nothing further
 PARTLY_SHOWN = 6.0  # a set of which the teacher did only some
+PADDING = 4.0  # the same for any other part; half of it for a role, which people do mention needlessly
 MIXED = 3.0  # counting among things of different makes
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
+_TELLING = prior.TEXTUAL | {"column", "in_rows", "colour", "shade", "overlay"}
+_POSITIONS = ("ordinal", "number", "input", "matching", "quoted")
 _CONTAINERS = frozenset(["role", "word", "id", "tag", "text", "label"])
 
 
@@ -73,6 +78,10 @@ class _Search:
         self.able = able(scene.page, op).copy()
         self.able[list(group)] = True
         self.wanted = _bits(scene.page.only(group))
+        self.everything = _bits(self.able)
+        name = caption(scene.page, self.target) if op != "read" else ""
+        namesakes = (attempt(scene, Form(kind, name)) for kind in ("text", "label"))
+        self.has_name = bool(name) and any(m is not None and (m & self.able).sum() == 1 for m in namesakes)
         self.drafts = self._combine(self._parts())
 
     def _draft(self, form: Form, weight: Weight) -> _Draft:
@@ -129,13 +138,15 @@ class _Search:
             )
             whole = link.form(described)
             weight = weight + Weight({"length": whole.operator.cost})
-            if link.op not in ("same_row", "same", "under", "inside", "holds", "follows"):
-                weight.credits = {value: min(nats, prior.PLAIN_WORD) for value, nats in weight.credits.items()}
+            if link.op != "same_row" and self.has_name:
+                weight.credits = {}  # the target has a name of its own, so its neighbours' are beside the point
+            elif link.op not in ("same_row", "same", "under", "inside", "holds", "follows"):
+                weight.credits = {value: min(nats - 4.0, prior.PLAIN_WORD) for value, nats in weight.credits.items()}
             drafts.append(self._draft(whole, weight))
         return sorted(drafts, key=lambda draft: -draft.promise)[:4]
 
     def _combine(self, parts: list[_Draft]) -> list[_Draft]:
-        everything = _Draft(frozenset(), Weight(), frozenset(), frozenset(), _bits(self.able))
+        everything = _Draft(frozenset(), Weight(), frozenset(), frozenset(), self.everything)
         found: dict[frozenset[Form], _Draft] = {}
         beam = [everything]
         for _ in range(DEPTH):
@@ -150,7 +161,7 @@ class _Search:
         exact = [draft for draft in best if draft.bits == self.wanted][: 2 * FINISHED]
         loose = [draft for draft in best if draft.bits != self.wanted][:FINISHED]
         settled = (self._settle(draft, by_form) for draft in exact + loose)
-        return sorted(filter(None, settled), key=self._outlook)
+        return sorted(settled, key=self._outlook)
 
     def _outlook(self, draft: _Draft) -> float:
         spare = (draft.bits ^ self.wanted).bit_count()
@@ -170,21 +181,34 @@ class _Search:
             bits,
         )
 
-    def _settle(self, draft: _Draft, parts: dict[Form, _Draft]) -> _Draft | None:
-        """Charge for each anchor that the rest of the conjunction makes needless."""
+    def _settle(self, draft: _Draft, parts: dict[Form, _Draft]) -> _Draft:
+        """Charge for each part that the rest of the conjunction makes needless, unless it says which record is meant."""
         weight = Weight()
         for form in draft.parts:
-            own, rest = parts[form].weight, -1
-            for other in draft.parts - {form}:
-                rest &= parts[other].bits
-            needless = rest == draft.bits or (len(draft.parts) > 1 and rest & parts[form].bits == rest)
-            if needless and form.operator.relation:
-                in_record = form.op == "same_row" and max(own.credits.values(), default=0) > prior.PLAIN_WORD
-                if not in_record:
-                    spoken = form.op == "under" and says(self.sentence, "under section")
-                    own = Weight(own.costs | {"needless anchor": 1.0 if spoken else REDUNDANT})
+            part, others = parts[form], [parts[other] for other in draft.parts - {form}]
+            own, rest = part.weight, reduce(and_, (other.bits for other in others), self.everything)
+            needless = rest & part.bits == rest
+            if needless and form.operator.relation and not self._names_the_record(form, part, others):
+                spoken = form.op == "under" and says(self.sentence, "under section")
+                own = Weight(own.costs | {"needless anchor": 1.0 if spoken else REDUNDANT})
+            elif needless and others and not form.operator.relation and not _is_telling(form, part):
+                own = Weight(own.costs | {"padding": PADDING / 2 if form.op == "role" else PADDING})
             weight += own
         return replace(draft, weight=weight)
+
+    def _names_the_record(self, anchor: Form, part: _Draft, others: list[_Draft]) -> bool:
+        """A search may have left only the right row. Next time it may leave a near namesake's."""
+        values = part.weight.credits.keys()
+        if (
+            anchor.op != "same_row"
+            or not _is_given(part)
+            or any(values & other.weight.credits.keys() for other in others)
+        ):
+            return False
+        if "" in values:
+            return not any(map(_is_given, others))
+        by_input = any(source.op == "input" for source in prior.sources_in(anchor))
+        return by_input or bool(part.echoed) or len(members(self.scene, anchor.child())) == 1
 
     def _form(self, draft: _Draft) -> Form:
         def place(form: Form) -> tuple[int, str]:
@@ -225,7 +249,7 @@ class _Search:
             yield Form("the", sought), Weight()
         if any(map(self._is_target, found)):
             free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
-            cost = -2.0 if free else 3.0 + 4.0 * names_record + 2.0 * alone
+            cost = -4.0 if free else 3.0 + 4.0 * names_record + 2.0 * alone
             yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
         rows = things(page, scene.evaluate(sought)).tolist()
         place = next((k for k, i in enumerate(rows) if i == self.target or self._is_target(i)), None)
@@ -233,7 +257,7 @@ class _Search:
             return
         mixed = MIXED * (len({make(page, i) for i in rows[:40]}) > 1)
         position = str(passed(scene, sought) + place + 1)
-        picks = [Form("nth", sought, source) for source in sources(scene, position)]
+        picks = [Form("nth", sought, source) for source in sources(scene, position) if source.op in _POSITIONS]
         picks += [Form("first", sought)] if position == "1" else [Form("nth", sought, position)]
         picks += [Form("last", sought)] if place == len(rows) - 1 else []
         for pick in picks:
@@ -241,9 +265,12 @@ class _Search:
             weight.charge("length", -Form("all").operator.cost)
             if is_bound(pick.replace(sought, Form("all"))):
                 weight = Weight({"length": 1.0}) + weigh(pick.child(1), scene, sentence)
-                spoken = pick.child(1).op == "ordinal" or says(sentence, "position nth place order counting")
+                named = f"{sentence} {pick.child(1).args[0] if pick.child(1).op == 'input' else ''}"
+                spoken = pick.child(1).op == "ordinal" or says(named, "position nth counting index rank")
                 weight.credits = weight.credits if spoken else {}
                 weight.charge("unsaid", 0.0 if spoken else 6.0)
+            elif alone and any(part.op in ("text", "label", "id") for part in conjuncts(sought)):
+                weight.charge("unsaid", prior.UNSAID + 3.0 * names_record)
             elif says(sentence, pick.operator.cases.get(position, " ".join(pick.operator.cues))):
                 weight.charge("position is said", -2.5)
             elif alone:
@@ -253,12 +280,25 @@ class _Search:
                 yield Form("the", pick), weight
 
 
+def _is_given(part: _Draft) -> bool:
+    return max(part.weight.credits.values(), default=0) > prior.PLAIN_WORD
+
+
+def _is_telling(form: Form, part: _Draft) -> bool:
+    """Whether a part is worth keeping where nothing else on this page competes. An ordinary request word is not."""
+    return form.op in _TELLING and (_is_given(part) or not part.weight.credits)
+
+
 def _clash(one: Form, other: Form) -> bool:
     """Whether two parts say the same kind of thing of one element, so that the second is mere padding."""
+    if "all" in (one.op, other.op):
+        return True
     if one.op in prior.TEXTUAL and other.op in prior.TEXTUAL:
         separate = all(next(prior.sources_in(part), part).op in ("input", "quoted") for part in (one, other))
         bound_pair = {one.op, other.op} == {"starts", "ends"} and is_bound(one) and is_bound(other)
         return not ({one.op, other.op} <= prior.PARTS and (separate or bound_pair))
+    if one.op == other.op == "in_rows":
+        return not all(form.child().op.startswith("filter") for form in (one, other))
     return one == other or {one.op, other.op} <= {"colour", "shade", "looks"} or one.op == other.op == "column"
 
 

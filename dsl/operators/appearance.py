@@ -15,6 +15,7 @@ from dsl.inverse import Sought, attempt
 from dsl.operators.request import spans_of
 from dsl.operators.sets import members
 from dsl.page import Mask, Page, State, derived
+from dsl.spans import quoted
 from dsl.structure import caption, controls, fields, interactive, lift, shapes, targets
 from dsl.text import TOKEN, fold
 
@@ -50,6 +51,10 @@ def _colours(page: Page) -> np.ndarray:
     """A thing's colour is its fill, or its ink where it has none or has only the page's plain white."""
     inked = (page["text"] != 0) & (page["ink"] >= 0) & ((page["fill"] < 0) | (page["fill"] == 0xFFFFFF))
     return np.where(page.has(State.REQUEST), -1, np.where(inked, page["ink"], page["fill"]))
+
+
+def is_exactly(page: Page, i: int, name: str) -> bool:
+    return bool(_colours(page)[i] == rgb(fold(name).replace(" ", "")))
 
 
 def _named(name: str) -> int:
@@ -175,13 +180,28 @@ def descriptions_in(scene: Scene, text: str) -> list[str]:
     return [" ".join(run) for run in runs if run]
 
 
+def is_vague(description: str) -> bool:
+    return all(word.removesuffix("s") in _ANYTHING for word in fold(description).split())
+
+
+def _is_a_look(scene: Scene, form: Form) -> bool:
+    """Beside a drawing, a look is one of a mark, even if no mark has it."""
+    mask = attempt(scene, form)
+    return mask is not None and not (mask & ~_kinds(scene.page)[""]).any()
+
+
 def asked_looks(scene: Scene) -> list[Form]:
     """Each description of a look that the request or an input gives, as a set."""
 
     def find() -> list[Form]:
-        given = [source for phrase in descriptions_in(scene, scene.request) for source in spans_of(scene, phrase)]
+        phrases = descriptions_in(scene, scene.request)
+        if _kinds(scene.page)[""] is targets(scene.page):
+            # Without a drawing, "the button" in a request is wording.
+            phrases = [span.text for span in quoted(scene.request) if span.text in phrases]
+        phrases = [phrase for phrase in phrases if not is_vague(phrase)] or phrases
+        given = [source for phrase in phrases for source in spans_of(scene, phrase)]
         given += [Form("input", name) for name in scene.values]
-        return [form for source in given if attempt(scene, form := Form("looks", source)) is not None]
+        return [form for source in given if _is_a_look(scene, form := Form("looks", source))]
 
     return scene.remember("looks", find)
 
@@ -192,7 +212,7 @@ def _(sought: Sought) -> Arguments:
     if _kinds(scene.page)[""] is not targets(scene.page) or interactive(scene.page)[sought.element]:
         yield from ((form.child(),) for form in asked_looks(scene))
     if _kinds(scene.page)[""] is not targets(scene.page):
-        yield from ((phrase,) for phrase in descriptions_in(scene, sought.words))
+        yield from ((phrase,) for phrase in descriptions_in(scene, sought.words) if not is_vague(phrase))
 
 
 @operator("describes", (E,), E, "that describes {0}", "describes names kind figure shape matches", cost=1.0, lazy=True)

@@ -287,7 +287,7 @@ def _(sought: Sought) -> Arguments:
     page, i = sought.scene.page, sought.element
     for value in {sought.get("id"), *(page.get("id", j) for j in page.children(i) if controls(page)[j] == i)} - {""}:
         yield (value,)
-        if not value.isalpha():
+        if any(map(str.isdigit, value)):
             yield from ((source,) for source in sources(sought.scene, value))
 
 
@@ -325,7 +325,14 @@ def _(sought: Sought) -> Arguments:
     yield ()
 
 
-@operator("column", (TEXT,), E, "in the {0} column", "column under", cost=1.0)
+@operator(
+    "column",
+    (TEXT,),
+    E,
+    lambda h: f"in column {h[2:-1]}" if h[:2] == "“#" else f"in the {h} column",
+    "column under",
+    cost=1.0,
+)
 def _column(scene: Scene, heading: str) -> Mask:
     """The cells under a table's heading, with what is in them."""
     names, of_element = column_names(scene.page)

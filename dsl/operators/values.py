@@ -20,7 +20,7 @@ from dsl.operators.sets import noun_phrase, preferred
 from dsl.page import Mask
 from dsl.spans import NUMBER
 from dsl.structure import outermost, targets
-from dsl.text import find_whole, fold
+from dsl.text import bare, find_whole, fold
 
 E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
@@ -93,7 +93,9 @@ _recasing("title", str.title, "with capital initials", "capitalise capitalize ti
 
 
 def _longer(sought: Sought) -> Iterator[tuple[Form, str]]:
-    return ((form, text) for form, text in known(sought.scene) if sought.text in text and sought.text != text)
+    return (
+        (form, text) for form, text in known(sought.scene) if sought.text in text and bare(sought.text) != bare(text)
+    )
 
 
 @operator("nth_word", (TEXT, INTEGER), TEXT, "word {1} of {0}", "word name", cases=_PLACES, cost=2.5)

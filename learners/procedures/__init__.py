@@ -165,13 +165,14 @@ class _Builder:
         sentence, following = cell.sentence, self._moves(at + 1)
         last = self.blocks[-1] if self.blocks else None
         looped = last is not None and any(isinstance(node, ForEach | Until) for node in last.nodes)
+        alternative = any(part.condition and says(part.deed, "instead") for part in parts(sentence))
         if cell.advice:
             self.blocks.append(Block(_from_words(cell)))
         elif last and looped and isinstance(loop := last.nodes[-1], ForEach) and says(sentence, "page pages"):
             self.blocks[-1] = Block((with_pages(loop),), last.moves, last.condition)
         elif revealing.searches(sentence) and following:
             self.waiting.append((cell.id, Part(sentence)))
-        elif (continues(sentence) or repeats(sentence)) and not says(sentence, "wait scroll"):
+        elif (continues(sentence) or repeats(sentence)) and not alternative and not says(sentence, "wait scroll"):
             if not looped:
                 self.blocks.append(Block((branching.inexpressible((cell.id,), Part(sentence)),)))
         else:

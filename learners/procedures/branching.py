@@ -6,16 +6,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dsl.forms import Form, Scene, both
+from dsl.forms import Form, Scene, both, conjuncts
 from dsl.inverse import attempt, contains
 from dsl.meanings import content_words, meanings
 from dsl.operators.actions import found_for
+from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, Until, walk
 from dsl.text import words
 from learners.alignment import Move
 from learners.phrases import VERBS, Part, commands, quantifies
 from learners.prior import is_bound
 from learners.procedures.conditions import about_presence, about_request, alternatives, conditions, negated
+from learners.procedures.revealing import searches
 from learners.procedures.steps import anchors_of, set_of
 from learners.sentences import clauses, says
 
@@ -63,7 +65,9 @@ def inexpressible(cells: tuple[int, ...], part: Part) -> Stop:
 def needs_no_branch(part: Part, block: Block) -> bool:
     """Whether the step's own reading already does what a condition says."""
     form, text = block.form, part.condition
-    if any(isinstance(node, Until) for node in block.nodes) and not about_request(text):
+    if any(isinstance(node, Until) for node in block.nodes) and (
+        not about_request(text) or searches(block.moves[0].sentence)
+    ):
         return True
     if form is None or form.op in ("accept", "dismiss"):
         return True
@@ -164,9 +168,14 @@ def described(cells: tuple[int, ...], part: Part, replaced: Block | None = None)
 
 
 def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:
-    if not commands(deed, "click press hit tap use choose") or not (anchors := anchors_of(replaced.form)):
+    if not commands(deed, "click press hit tap use choose") or not replaced.moves:
         return None
-    scene, said = replaced.moves[0].scene, content_words(deed)[1:]
+    scene, anchors = replaced.moves[0].scene, anchors_of(replaced.form)
+    if not anchors and (among := set_of(replaced.form)) and is_listed(scene.page, replaced.moves[0].target):
+        anchors = [Form("same_row", part) for part in conjuncts(among) if part.op == "text" and is_bound(part)]
+    said = content_words(
+        re.split(r"\b(?:of|in|on|at|for|from|under|next)\b", deed.replace(" on ", " ", deed.split()[1:2] == ["on"]))[0]
+    )[1:]
     named = [" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1)]
     names: list[tuple[Form | str, str]] = [(name, name) for name in named if name not in ("icon", "button", "link")]
     options = alternatives(part.condition)

@@ -125,8 +125,23 @@ def _for_items(learner: Learner, found: _Passes, said: bool, rest: Sequence[Move
             continue
         if len(used) < len(listed) and not said:
             continue
+        # The other items are no landmarks for this one.
+        alone = (
+            {"request": ""}
+            if over.op == "listed" and found.leads[0].op in ("click", "tick", "untick") and len(found.passes[0]) == 1
+            else {}
+        )
         passes = [
-            [move.within(values={**move.scene.values, ITEM: item}) for move in one]
+            [
+                move.within(
+                    values={
+                        **{k: v for k, v in move.scene.values.items() if Form("input", k) not in over.args},
+                        ITEM: item,
+                    },
+                    **alone,
+                )
+                for move in one
+            ]
             for one, item in zip(found.passes, used, strict=True)
         ]
         body = _body(learner, passes, rest, 0)
@@ -150,7 +165,6 @@ def _with_item(node: Node, over: Form, item: str, move: Move) -> Node:
             from_list = part.op in ("matching", "quoted", "after", "before", "word_at") and over.op == "listed"
             if (from_list or part in over.args) and bare(attempt(move.scene, part) or "") == bare(item):
                 form = form.replace(part, Form("input", ITEM))
-        form = form.replace(Form("mentioned"), Form("includes", Form("input", ITEM)))
         merged[form] = merged.get(form, 0.0) + reading.p
     readings = (type(node.readings[0])(form, round(p, 4)) for form, p in sorted(merged.items(), key=lambda r: -r[1]))
     return type(node)(node.cells, node.words, tuple(readings), node.shown, node.habits)

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from dsl.forms import Form, Scene, both
-from dsl.inverse import attempt, contains, features, sources
+from dsl.inverse import attempt, features, sources
 from dsl.operators.actions import found_for
 from dsl.operators.navigation import arrows
 from dsl.page import Page
@@ -18,7 +18,7 @@ from dsl.tasks import If, Node, Until
 from dsl.text import includes
 from learners.alignment import Move
 from learners.phrases import repeats
-from learners.prior import is_bound, weigh
+from learners.prior import weigh
 from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
 from learners.search import describe
 
@@ -93,8 +93,7 @@ def _description(move: Move, row: int) -> Form | None:
     scene: Scene = move.scene
     for described in describe(scene, "read", [row], move.words):
         among = set_of(Form("read", described.form))
-        by_value = among and any(part.op in ("text", "includes") and is_bound(part) for part in [among])
-        if among and not by_value and described.form.op == "the" and contains(scene, among, row):
+        if among and described.form.op == "the" and found_for(scene, "read", "the", among) == (row,):
             nearby = both(Form("arrow", arrows(move.page)[move.target]), Form("near", among))
             if found_for(scene, "click", "the", nearby) == (move.target,):
                 return among

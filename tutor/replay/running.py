@@ -15,7 +15,7 @@ from dsl.page import Page
 from dsl.tasks import ForEach, If, Node, Step, Stop, Task, Until, walk
 from dsl.text import shorten
 from learners.decide import sure
-from learners.notices import differs
+from learners.notices import differs, signature
 from learners.protocol import Backend
 from learners.ranking import sought
 from tutor.browser import Tab
@@ -51,7 +51,7 @@ async def run(
             f"Dry run: stopped before the first action that could change something ({state.planned[-1]}).",
         )
     except Halt as halt:
-        status, reason = halt.status, _placed(task, state.step, halt.reason)
+        status, reason = halt.status, _placed(state.step, halt.reason)
     except TutorError as error:
         status, reason = "failed", str(error)
     stopped = status != "done" and len(state.page) > 0
@@ -61,12 +61,10 @@ async def run(
     )
 
 
-def _placed(task: Task, step: Step | None, reason: str) -> str:
-    if step is None or reason[:1].isupper():
-        return reason[:1].upper() + reason[1:]
-    shown = [one for one in task.steps() if one.words or one.shown is not None]
-    number = next((f"Step {k}" for k, one in enumerate(shown, 1) if one is step), "A step")
-    return f"{number}{f' (“{shorten(step.words)}”)' if step.words else ''}: {reason}."
+def _placed(step: Step | None, reason: str) -> str:
+    if step is None or not step.words or reason[:1].isupper():
+        return f"{reason if reason.startswith('tutor') else reason[:1].upper() + reason[1:]}".rstrip(".") + "."
+    return f"At the step “{shorten(step.words)}”: {reason}."
 
 
 class _Walk:
@@ -178,7 +176,7 @@ class _Walk:
                 await state.await_change(GRACE)
             # A folder may be empty, but an arrow or a pager that shows nothing new never will.
             if (
-                (look := hash(tuple(state.page.strings))) in seen
+                (look := signature(state.page)) in seen
                 and "untried" not in str(loop.body)
                 and "more()" not in str(loop.body)
             ):
@@ -264,7 +262,7 @@ class _Walk:
                 await state.look()
                 if differs(before, state.page):
                     return True
-        if (look := hash(tuple(state.page.strings))) in pages or not loop.more:
+        if (look := signature(state.page)) in pages or not loop.more:
             return False
         pages.add(look)
         first, *rest = loop.more
