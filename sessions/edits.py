@@ -94,23 +94,25 @@ def outputs(actions: Iterable[Shown]) -> dict[str, str]:
     }
 
 
-def rescened(session: Session) -> Session:
+def rescened(session: Session, corrected: str = "") -> Session:
     """Give each action the request, inputs and earlier outputs that now come before it.
 
-    An action whose scene is right already is kept as it is, since the learner remembers it by identity.
+    An action keeps the request and the values that it was shown with, except for the `corrected` input: under others it
+    would have been another action. One whose scene is right already is kept, since the learner knows it by identity.
     """
     values, cells = given(session), []
     for cell in session.cells:
         actions = []
         for shown in cell.shown:
-            request = shown.scene.request if session.request_selector else session.request
-            actions.append(in_scene(shown, request, values))
+            own = {name: text for name, text in shown.scene.values.items() if name in session.inputs}
+            own.pop(corrected, None)
+            actions.append(_in_scene(shown, shown.scene.request or session.request, values | own))
             values = values | outputs([shown])
         cells.append(cell if tuple(actions) == cell.shown else replace(cell, shown=tuple(actions)))
     return replace(session, cells=tuple(cells))
 
 
-def in_scene(shown: Shown, request: str, values: Mapping[str, str]) -> Shown:
+def _in_scene(shown: Shown, request: str, values: Mapping[str, str]) -> Shown:
     if (shown.scene.request, shown.scene.values) == (request, values):
         return shown
     return replace(shown, scene=Scene(shown.scene.page, request, values))

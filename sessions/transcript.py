@@ -25,11 +25,14 @@ _LONGEST_TEXT = 60
 def as_lesson(session: Session) -> str:
     """Secrets stay placeholders, and further examples are left out, since they were shown on other instances."""
     lines = [f"# {session.url}"]
+    # The session's own request and values may be later ones, that were only tried.
+    first = next((shown.scene for cell in session.cells for shown in cell.shown), None)
+    request, values = (first.request, first.values) if first else (session.request, session.inputs)
     if session.request_selector:
         lines.append(_command("goal-from", session.request_selector))
-    elif session.request:
-        lines.append(_command("goal", session.request))
-    lines += [_command("input", name, value) for name, value in session.inputs.items()]
+    elif request:
+        lines.append(_command("goal", request))
+    lines += [_command("input", name, values.get(name, value)) for name, value in session.inputs.items()]
     lines += [_command("secret", name) for name in session.secrets]
     lines += [line for cell in session.cells for line in _cell(cell)]
     if placeholder("")[0] in "".join(lines):

@@ -105,7 +105,10 @@ class TaughtTask:
             raise TutorError(f"Row {number} has no value for {blank[0]!r}. If it is meant to be empty, give ''.")
         texts = {name: str(value) for name, value in row.items()}
         work = Work(texts.pop(URL, None), texts.pop(GOAL, None), texts)
-        return replace(make_rows(self.session, self.session.task, work, ask=False).rows[0], number=number)
+        try:
+            return replace(make_rows(self.session, self.session.task, work, ask=False).rows[0], number=number)
+        except TutorError as error:
+            raise TutorError(f"Row {number}: {error}") from None
 
 
 def teach(

@@ -30,7 +30,8 @@ _FEATURES_OFF = """
     Translate AutofillServerCommunication""".split()
 # These rebuild a frame for every navigation, and run the address bar as a web page: half the cost of opening a page.
 _FEATURES_OFF += """
-    RenderDocument InitialWebUI PreloadTopChromeWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton""".split()
+    RenderDocument InitialWebUI PreloadTopChromeWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton
+""".split()
 _FLAGS = [
     f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-background-networking",

@@ -3,9 +3,10 @@
 import io
 import sys
 
-from tutor.cli import bench, debug, exchange, login, rank, repl, replay, teach, train
+from tutor.cli import bench, debug, demo, exchange, login, rank, repl, replay, teach, train
 from tutor.cli.frame import app
 
+app.command()(demo.demo)
 app.command()(teach.teach)
 app.command()(repl.repl)
 app.command()(replay.replay)

@@ -46,6 +46,7 @@ async def _teach(teaching: Teaching) -> None:
         tell(f"\n   “{cell.sentence}”")
         for action in cell.actions:
             tell(f"      shown    {action.action}\n      learned  {action.reading}  ({action.p:.0%})")
+    tell("\n   Each is the likeliest of several readings. All are kept, and at replay they vote on the action.")
 
 
 async def _replay(shop: Shop, teaching: Teaching, tab: Tab, values: Mapping[str, str], *, clear: bool = True) -> None:
@@ -54,7 +55,9 @@ async def _replay(shop: Shop, teaching: Teaching, tab: Tab, values: Mapping[str,
     changed = [order for order in shop.orders.values() if astuple(order) not in before]
     tell(f"   {_listed(values)}\n      {_ending(outcome)}")
     for order in changed:
-        tell(f"      the site: order {order.number}, for {order.customer}, is {order.status.lower()} ({order.tracking})")
+        tell(
+            f"      the site: order {order.number}, for {order.customer}, is {order.status.lower()} ({order.tracking})"
+        )
     if not changed:
         tell("      the site: nothing was changed")
     effects = [{"customer": order.customer, "carrier": order.carrier, "tracking": order.tracking} for order in changed]

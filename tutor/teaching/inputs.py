@@ -15,6 +15,7 @@ from sessions import edits
 from sessions.secrets import Secrets
 from sessions.session import Session
 from tutor.batch.credentials import find_secret, variable
+from tutor.replay import needs
 from tutor.teaching.notebook import Change
 from tutor.teaching.views import field_name
 
@@ -57,7 +58,10 @@ class Inputs:
                     raise TutorError(f"The task has no input called {name}.")
                 example.values = example.values | {name: value}
             else:
-                await self._notebook.change(replace(session, inputs={**session.inputs, name: value}))
+                # A new value for an input that steps depend on is one to try. Otherwise it corrects the old one.
+                trial = name in session.inputs and name in needs(await self._notebook.learned())
+                session = replace(self._notebook.session, inputs={**session.inputs, name: value})
+                await self._notebook.change(session if trial else edits.rescened(session, corrected=name))
 
     async def set_secret(self, name: str, value: str | None = None) -> None:
         """With no value, it is looked for where a replay would look."""

@@ -16,7 +16,7 @@ from sessions.secrets import Secrets
 from sessions.session import Session
 from tutor.browser import has_display, launch
 from tutor.teaching.core import Teaching
-from tutor.teaching.views import warnings
+from tutor.teaching.views import idle_inputs, warnings
 
 DEFAULT_FILE = Path("session.json")
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://|(?:about|data):", re.IGNORECASE)
@@ -69,7 +69,7 @@ def farewell(teaching: Teaching) -> str:
         return "Nothing was taught."
     inputs = [word for name, value in session.inputs.items() for word in ("--input", f"{name}={value}")]
     command = shlex.join(["tutor", "replay", str(teaching.path), *inputs])
-    found = [f"Warning: {warning}" for warning in warnings(session)]
+    found = [f"Warning: {warning}" for warning in warnings(session) + idle_inputs(session)]
     return "\n".join([*found, f"Saved {teaching.path}. To run it:", f"  {command}"])
 
 

@@ -8,14 +8,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from dsl.errors import TutorError
+from learners.vocabulary import Vocabulary
 from sessions import edits
 from sessions.session import Session
 from tutor.teaching.notebook import Change, Spot
 
 if TYPE_CHECKING:
     from learners.questions import Question
-    from learners.vocabulary import Vocabulary
-
     from tutor.teaching.core import Teaching
 
 
@@ -53,9 +52,9 @@ class Questions:
 
     async def answer(self, choice: int) -> None:
         """`choice` counts from 0."""
+        question = self._pending()
         from learners.questions import answered
 
-        question = self._pending()
         if not 0 <= choice < len(question.choices):
             raise TutorError(f"Answer with a number from 1 to {len(question.choices)}, or /neither, or /skip.")
         spot = Spot(question.cell, question.shown)
@@ -84,9 +83,7 @@ class Questions:
 
     async def load_words(self) -> None:
         """Also loads the backend, so that the first keystroke does not wait for it."""
-        if self._teaching.interactive and find_spec("learners.vocabulary"):
-            from learners.vocabulary import Vocabulary
-
+        if self._teaching.interactive:
             self._vocabulary = Vocabulary.load()
             self._notebook.adapt = self._vocabulary.applied
         await asyncio.to_thread(lambda: self._notebook.backend)

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from learners.ranking import rank_shown, rank_words, votes
-
 from dsl.errors import TutorError
 from dsl.forms import Form
+from dsl.inverse import attempt
 from learners.backends import BACKENDS
 from learners.protocol import Ranking
+from learners.ranking import agrees, rank_shown, rank_words, votes
 from sessions import edits
+from sessions.session import Session
 from tutor.teaching.notebook import Spot
 from tutor.teaching.views import step_at
 
@@ -67,6 +68,8 @@ class Readings:
         async with self._teaching.turn("learning"):
             session = self._notebook.session
             said = edits.advice(session, *spot)
+            if form and _contradicts(form, session, spot):
+                raise TutorError("That form does not give the action that was shown. /again shows the step anew.")
             said = replace(said, pinned=form, rejected=said.rejected - {form})
             await self._notebook.change(edits.advise(session, *spot, said))
 
@@ -84,3 +87,12 @@ class Readings:
         if not 1 <= number <= len(candidates):
             raise TutorError(f"There is no reading {number}: this step has {len(candidates)}.")
         return candidates[number - 1].form
+
+
+def _contradicts(form: Form, session: Session, spot: Spot) -> bool:
+    """Whether a form does something other than what was shown. One that needs a loop's item cannot be tried here."""
+    shown, step = edits.find(session, spot.cell).shown[spot.position :], step_at(session, spot)
+    if not shown or (step and any(reading.form == form for reading in step.readings)):
+        return False
+    intent = attempt(shown[0].scene, form)
+    return intent is not None and intent.action is not None and not agrees(form, shown[0])

@@ -13,7 +13,7 @@ from sessions.session import Session, SessionError
 from tutor.teaching.core import LOADING, Teaching
 from tutor.teaching.language import COMMANDS, carry_out
 from tutor.teaching.opening import open_teaching
-from tutor.teaching.views import warnings
+from tutor.teaching.views import idle_inputs, warnings
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ async def follow(teaching: Teaching, lines: Sequence[Line], source: str = "The l
     stopped = await _finish_showing(teaching) if any(cell.shown for cell in cells) else await _try_words(teaching)
     await teaching.notebook.amend(replace(teaching.session, stale=frozenset()))
     await teaching.notebook.learned()
-    return warnings(teaching.session) or stopped
+    return warnings(teaching.session) or stopped or idle_inputs(teaching.session)
 
 
 async def _finish_showing(teaching: Teaching) -> list[str]:

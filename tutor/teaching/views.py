@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from learners.decide import SURE
-
 from dsl.english import describe, english
 from dsl.page import Page
 from dsl.structure import caption
 from dsl.tasks import Step, Stop
 from dsl.text import fold
+from learners.decide import SURE
 from learners.lesson import Advice, Cell
 from sessions import edits
 from sessions.session import Session
+from tutor.replay import needs
 from tutor.teaching.notebook import Spot
 
 
@@ -108,6 +108,16 @@ def warnings(session: Session) -> list[str]:
         (f"Step {numbers[node.cells[0]]} cannot be replayed: " if node.cells else "") + node.reason
         for node in session.task.nodes()
         if isinstance(node, Stop)
+    ]
+
+
+def idle_inputs(session: Session) -> list[str]:
+    """Warnings for inputs that change nothing, so that a replay would do the same for every value."""
+    if warnings(session) or not all(step.readings for step in session.task.steps()):
+        return []  # a step that is only described may use any of them
+    idle = [name for name in session.inputs if name not in needs(session.task)]
+    return [
+        f"No step uses the input {name!r}. Give it the value just as it is typed, chosen or shown." for name in idle
     ]
 
 
