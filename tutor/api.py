@@ -1,4 +1,4 @@
-"""tutor from Python. Each call blocks until it is done, whether or not an event loop is running, as one is in Jupyter."""
+"""tutor from Python. Each call blocks until it is done, even where an event loop is running, as in Jupyter."""
 
 from __future__ import annotations
 

@@ -11,7 +11,8 @@ DESK = """<table><tr><th>Name<th>Town<th>
     <tr><td>Cy Dunn<td>Hull<td><button id=cy onclick="document.title = 'Cy'">Edit</button></table>
     <p><label>Phone number <input id=phone></label>
     <p><label>Country <select id=country><option value=FR>France<option value=DE>Germany</select></label>
-    <p><button id=save onclick="fetch('/save', {method: 'POST', body: `${document.title} ${phone.value}`})">Save</button>"""
+    <p><button id=save
+      onclick="fetch('/save', {method: 'POST', body: `${document.title} ${phone.value}`})">Save</button>"""
 
 
 @pytest.fixture

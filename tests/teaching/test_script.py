@@ -50,7 +50,8 @@ async def test_every_action_of_the_language(taught, site, tmp_path):
     html = f"""<script>const log = (body) => fetch("/log", {{method: "POST", body}})</script>
         <p><b onmouseenter="log('hover')">Menu</b> <i ondblclick="log('double')">Item</i>
         <p><select multiple onchange="log(selectedOptions.length)"><option>A<option>B c</select>
-        <p><input type=date onchange="log(value)" onkeydown="log(event.key)"> <input type=file onchange="log(files[0].name)">
+        <p><input type=date onchange="log(value)" onkeydown="log(event.key)">
+        <input type=file onchange="log(files[0].name)">
         <p><u draggable=true>Card</u> <s ondragover="return false" ondrop="log('drop')">Bin</s>
         <p><button onclick="log(confirm('Sure?'))">Ask</button></p><iframe src={inner}></iframe>"""
     lines = ["/hover b", "/dblclick i", "/select select A 'B c'", "/type [type=date] 2031-12-24", "/press Escape"]
