@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import unicodedata
 from functools import lru_cache
 
 from dsl.meanings import FUNCTION_WORDS, meaning, meanings
+from dsl.text import words
 
 # Without the words that carry no content in a sentence, but do in a caption: "First name", "Next", "Log out".
 SLIGHT = FUNCTION_WORDS - set("first next out up off ok okay go one again about now before after".split())
+_OF_ANY_SYMBOL = frozenset("sign symbol black white heavy medium small large pointing with mark".split())
+
+
+def spoken(text: str) -> tuple[str, ...]:
+    """A text's words, or for a lone symbol those of its Unicode name: "+" is plus, and "🔔" is bell."""
+    if len(text) > 2 or words(text):
+        return words(text)
+    return tuple(word for word in words(unicodedata.name(text[:1] or "\0", "")) if word not in _OF_ANY_SYMBOL)[:3]
 
 
 @lru_cache(maxsize=1 << 12)

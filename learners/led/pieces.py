@@ -15,7 +15,7 @@ from dsl.meanings import ACTS, meanings
 from dsl.spans import GAP
 from dsl.text import code_words, words
 from learners.prior import SOURCES
-from learners.senses import SLIGHT
+from learners.senses import SLIGHT, spoken
 
 _JOINTS = (Type.ELEMENTS, Type.TARGET, Type.ROWS)
 _SILENT = frozenset(["and", "the", "rows", "if_given"])
@@ -96,9 +96,9 @@ def _copied(node: Form, scene: Scene) -> Iterator[tuple[str, ...]]:
         yield words(attempt(scene, node) or "")
     if node.op == "matching":
         before, _, after = str(node.args[1]).partition(GAP)
-        yield tuple(word for word in (*words(before)[-2:], *words(after)[:1]) if word not in SLIGHT)
+        yield tuple(word for word in (*words(before)[-1:], *words(after)[:1]) if word not in SLIGHT)
     elif node.op not in _NEVER_SAID:
-        cut = code_words if node.op in _IDENTIFIERS else words
+        cut = code_words if node.op in _IDENTIFIERS else spoken
         yield from (cut(arg) for arg in node.args if isinstance(arg, str))
 
 

@@ -22,11 +22,11 @@ from learners.proposals.parts import Part
 from learners.proposals.said import Said, as_bits, lowest, positions
 from learners.proposals.targets import HEADS, Draft, gain
 from learners.proposals.values import Value
+from learners.proposals.verbs import Verbs
 from learners.proposals.weights import Traits, merged, worth
 from learners.search import _bits as bits_of
 
 _VALUES = 3
-_ALWAYS = ("click", "tick", "type", "select")
 _INTRODUCE_AN_ANCHOR = ("of", "beside", "below", "above", "under", "underneath", "near", "next", "whose", "by", "for")
 
 
@@ -49,34 +49,33 @@ class _Aim:
 
 
 class Actions:
-    def __init__(self, scene: Scene, said: Said, echoes: list[Echo], given: list[Value]) -> None:
-        self.scene, self.said, self.page = scene, said, scene.page
+    def __init__(self, scene: Scene, said: Said, echoes: list[Echo], given: list[Value], drafts: list[Draft]) -> None:
+        self.scene, self.said, self.page, self.drafts = scene, said, scene.page, drafts
         self.typed = values.typed(scene, said, given)
-        self.options = [*given, *(Value(e.text, e.text, e.said, e.traits) for e in echoes if e.op == "option")]
-        self.verb = 0 if said.verb is None else 1 << said.verb
-        self.ops = [op for op in sorted(VERBS - {"drag"}) if op in _ALWAYS or said.cue(op) & said.acting]
-        if self._writes_down():
-            self.ops.append("read")
-
-    def _writes_down(self) -> int:
-        return self.said.saying("write", "jot") << 1 & self.said.saying("down")
+        self.verbs = Verbs(said)
+        self.verb, self.ops = self.verbs.own, self.verbs.offered()
+        # "Choose…" heads many a list, and is not what "choose" asks for.
+        listed = (echo for echo in echoes if echo.op == "option" and not echo.said & self.verbs.words_for("select"))
+        self.options = [*given, *(Value(echo.text, echo.text, echo.said, echo.traits) for echo in listed)]
 
     def on(self, draft: Draft) -> Iterator[Reading]:
         shared = merged(draft.traits, self._wording(draft))
-        for op in dict.fromkeys(self.ops):
+        for op in self.ops:
             if not draft.elements & _able_bits(self.page)[op]:
                 continue
             for aim in self._aims(op, draft):
                 target, used = aim.found[0], draft.said | aim.said
                 if op in ("click", "dblclick") and self.page.get("role", target) in TOGGLES:
                     continue
-                extra = merged(aim.traits, self._verb_traits(op, used), self._sense(op, target, draft))
+                if op == "read" and _controls(self.page)[target] and not self.verbs.words_for(op):
+                    continue
+                extra = merged(aim.traits, self.verbs.traits(op, used), self._sense(op, target, draft))
                 for value in self._texts(op, target, used, draft):
                     rest = [] if value is None else [value.form]
                     traits = merged(extra, {} if value is None else value.traits)
                     spoken = 0 if value is None else value.said
                     guide = draft.guide + worth(traits) + gain(self.said, spoken & ~used, True) + 1.5 * bool(aim.said)
-                    verb = self.verb & self.said.cue(op)
+                    verb = self.verbs.words_for(op)
                     form = Form(op, aim.form, *rest)
                     yield Reading(form, used | spoken | verb, merged(shared, traits), guide, draft, target)
 
@@ -90,7 +89,7 @@ class Actions:
         used = as_bits(k for text in texts for k in positions(self.said.echo(text)))
         own = {"length": sum(part.operator.cost for part in form.walk()), "proposed": 1}
         draft = Draft((Part(form.child().child(), "name", used, {}),), 0, used, 0.0)
-        traits = merged(own, self._verb_traits(form.op, used), self._sense(form.op, intent.action.target, draft))
+        traits = merged(own, self.verbs.traits(form.op, used), self._sense(form.op, intent.action.target, draft))
         return Reading(form, used, traits, 0.0, draft, intent.action.target)
 
     def without_target(self) -> Iterator[Reading]:
@@ -102,11 +101,10 @@ class Actions:
                 form = Form(op, dialog.message, reply.form if reply else "")
                 yield Reading(form, said.cue(op) | (reply.said if reply else 0), traits, 20.0)
         pressing = said.cue("press")
+        moves_on = said.saying("tab") & 1 and (len(said.words) == 1 or said.saying("to", "out", "over", "away") & 2)
         for key in dict.fromkeys(KEYS.values()):
             bits = said.cue(f"key:{key}")
-            if bits and (
-                pressing & (said.before(bits, 2) | bits << 1) or (key == "Tab" and bits & self.verb | bits & 1)
-            ):
+            if bits and (pressing & (said.before(bits, 2) | bits << 1) or (key == "Tab" and moves_on)):
                 yield Reading(Form("press", key), bits | pressing, {"key": 1}, 10.0)
 
     def _aims(self, op: str, draft: Draft) -> Iterator[_Aim]:
@@ -115,12 +113,13 @@ class Actions:
         if not found:
             return
         free = ~draft.said
-        yield _Aim(Form("the", sought), found, 0, {"several fit": len(found) > 1})
-        if len(found) > 1:
+        if len(found) == 1:
+            yield _Aim(Form("the", sought), found, 0, {})
+        else:
             article = said.saying("a", "an", "one") & (said.before(draft.said, 2) if draft.said else 0)
             loose = (said.cue("any") | article) & free
             by_look = any(part.form.op == "looks" for part in draft.parts)
-            yield _Aim(Form("any", sought), found, loose, {"any" if loose or by_look else "any unsaid": 1})
+            yield _Aim(Form("any", sought), found, loose, {"any" if loose or by_look else "several fit": 1})
         if every := said.cue("every") & free:
             members = found_for(scene, op, "every", sought)
             yield from [_Aim(Form("every", sought), members, every, {"every": len(members) > 1})] if members else ()
@@ -137,24 +136,18 @@ class Actions:
         """Where in the sentence the target itself is named."""
         said = self.said
         head = next((part.said for kind in HEADS for part in draft.parts if part.kind == kind and part.said), 0)
+        if not any(part.kind in HEADS for part in draft.parts):
+            return {"only a place": 1}
         if not head:
             return {}
         clauses = [said.words[k].clause for k in positions(head)]
         return {
             "in a later clause": min(clauses) > said.clause and said.verb is not None,
+            "in a later fragment": min(clauses) > 0 and said.verb is None,
             "in an earlier clause": max(clauses) < said.clause,
             "anchor as target": bool(said.before(head, 2) & said.saying(*_INTRODUCE_AN_ANCHOR)),
             "verb as caption": bool(head & self.verb),
         }
-
-    def _verb_traits(self, op: str, used: int) -> Traits:
-        said = self.said
-        if self._writes_down():
-            return {"verb fits": op == "read", "other verb": op != "read"}
-        cue = said.cue(op) & ~used
-        fits = bool(cue & self.verb) or (op not in _ALWAYS and bool(cue) and op != "read")
-        other = any(said.cue(verb) & self.verb & ~used for verb in VERBS)
-        return {"verb fits": fits, "other verb": other and not fits, "rare action": op not in _ALWAYS and not fits}
 
     def _sense(self, op: str, target: int, draft: Draft) -> Traits:
         """Whether the action makes sense on this element."""
@@ -174,12 +167,15 @@ class Actions:
             traits["first empty field"] = target == _first_empty(page)
         elif op == "click":
             traits["click in a field"] = bool(fields(page)[target]) + (target in page.options)
+            traits["a button"] = page.get("role", target) == "button"
         return traits
 
     def _texts(self, op: str, target: int, used: int, draft: Draft) -> list[Value | None]:
         said = self.said
         if op == "read":
             return [Value(self._output_name(draft), "", 0, {})]
+        if op == "drag":
+            return [*self._landings(used)]
         if op not in ("type", "select", "upload"):
             return [None]
         offered = self.typed
@@ -189,9 +185,18 @@ class Actions:
             offered = [Value(v.form, v.text, v.said, merged(v.traits, {"option": 1}), v.name) for v in offered]
         spent = {part.value for part in draft.parts}
         offered = [v for v in offered if v.text not in spent and not (isinstance(v.form, str) and v.said & used)]
+        if not self.verbs.words_for("type"):
+            offered = [v for v in offered if "plain literal" not in v.traits or self.said.assigns(v.said)]
         found = [fitted for value in offered for fitted in values.for_field(self.scene, target, value)]
         found.sort(key=lambda value: -worth(value.traits) - gain(said, value.said & ~used, True) - bool(value.said))
         return [*found[:_VALUES]] or [self._wanting(op, used)]
+
+    def _landings(self, used: int) -> Iterator[Value]:
+        """Where a thing is dragged to: what the words after "onto" describe, or another of the run's values."""
+        for draft in self.drafts:
+            late = self.said.before(draft.said, 3) & self.said.saying("onto", "to", "into", "over") if draft.said else 0
+            if late and not draft.said & used and len(found_for(self.scene, "drag", "the", draft.form)) == 1:
+                yield Value(Form("the", draft.form), "", draft.said | late, merged(draft.traits, {"placed as said": 1}))
 
     def _wanting(self, op: str, used: int) -> Value:
         """The text is not to be had. A reading that says so keeps a click on the field from taking its place."""

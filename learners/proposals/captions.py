@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dsl.text import fold, stem
+from dsl.text import fold, stem, words
 from learners.proposals.index import Index, Phrase
 from learners.proposals.said import Said, as_bits
 from learners.proposals.weights import Traits, worth
 from learners.senses import SLIGHT, senses
 
 _PER_WORD, _EXAMINED, _KEPT = 40, 40, 14
+_FILLERS = ("now", "again", "go", "one")
 _LONG = 8  # a text of more words than this is found by a part of it
 
 
@@ -46,15 +47,22 @@ def _echoes(said: Said, phrase: Phrase) -> Iterator[Echo]:
         return
     bits = as_bits(pairs.values())
     reworded = sum(stem(said.words[k].text) != stem(phrase.words[j]) for j, k in pairs.items())
-    unsaid = sum(j not in pairs for j in needed or range(len(theirs)))
+    unsaid = sum((j not in pairs) * (0.3 if phrase.words[j] in _FILLERS else 1) for j in needed or range(len(theirs)))
     rival = _rival(said, phrase, pairs)
     traits = {"reworded": min(reworded, 1), "slight words only": not bits & said.content, "rival word": bool(rival)}
+    traits["inflected"] = not reworded and any(said.words[k].text != phrase.words[j] for j, k in pairs.items())
     if len(theirs) <= _LONG:
         share = unsaid / len(needed or theirs)
         whole = {"whole caption": not unsaid, "caption words unsaid": share + 0.1 * unsaid}
         yield Echo(phrase.op, phrase.text, bits, traits | whole, rival)
     run = [j for j in sorted(pairs) if pairs[j] - j == pairs[min(pairs)] - min(pairs)]
-    if unsaid and phrase.op in ("text", "label") and bits & said.content and run[-1] - run[0] < len(run):
+    if (
+        unsaid >= 1
+        and words(phrase.text)
+        and phrase.op in ("text", "label")
+        and bits & said.content
+        and run[-1] - run[0] < len(run)
+    ):
         spoken = as_bits(pairs[j] for j in run)
         part = " ".join(phrase.words[j] for j in run) if reworded else said.spelling(spoken)
         yield Echo("includes", part, spoken, traits | {"part of a text": 1 + (len(theirs) > _LONG)}, rival)

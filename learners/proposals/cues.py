@@ -10,10 +10,10 @@ from learners.sentences import likeness
 
 # Beside the operators' own cue words. A name that is no operator stands for a kind of word.
 _FURTHER = {
-    "click": "go follow expand unfold collapse use touch activate take launch focus switch show view visit",
+    "click": "go follow expand unfold collapse use touch activate take launch focus switch show view visit poke",
     "tick": "choose pick mark agree accept turn add take include toggle flag",
-    "untick": "unselect unmark remove",
-    "type": "insert introduce provide give add make change use search filter name rename key stick retype specify",
+    "untick": "unselect unmark remove toggle",
+    "type": "insert introduce indicate provide give add make change use search filter rename key stick retype",
     "select": "sort filter switch make use assign put",
     "read": "grab jot capture extract report fetch collect tell",
     "hover": "mouseover",
@@ -24,6 +24,9 @@ _FURTHER = {
     "role:option": "entry proposal",
     "role:menuitem": "entry option",
     "role:checkbox": "square",
+    "arrow:forward": "advance following onward",
+    "arrow:back": "preceding precedent",
+    "in time": "latest newest recent recently lately earliest oldest soonest",
     "every": "everything everybody everyone both",
     "pointing": "find look locate see spot notice scroll there which where if when unless",
     "committing": "submit save send confirm ok okay done finish validate apply complete register login yes finalise",
@@ -41,6 +44,7 @@ VERBS = frozenset("click tick untick type select read hover dblclick upload drag
 def _table() -> dict[str, set[str]]:
     listed = [(name, " ".join(op.cues)) for name, op in OPERATORS.items()]
     listed += [(f"{name}:{case}", cues) for name, op in OPERATORS.items() for case, cues in op.cases.items()]
+    listed += [(f"own:{name}", " ".join(OPERATORS[name].cues)) for name in VERBS]
     table: dict[str, set[str]] = {}
     for name, cues in [*listed, *_FURTHER.items(), *((f"key:{key}", word) for word, key in KEYS.items())]:
         for cue in cues.split():

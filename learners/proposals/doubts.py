@@ -82,6 +82,9 @@ class Doubts:
         absent = [*(a for a in self.names if a.said & left or self._garbled(a, reading)), *absent]
         absent += [a for a in self.values if a.said & left]
         absent += [Absent(said.words[lowest(b)].text, b & -b) for b in (self.acts & left, self.unknown & left) if b]
+        target = reading.form.child()
+        if "several fit" in reading.traits and not any(a.said & left for a in (*self.names, *self.values)):
+            return reading.form.replace(target, Form("the", target.child()))
         if not absent:
             return None
         kept = [part for part in parts if part.said and not part.said & absent[0].said]

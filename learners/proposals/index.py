@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 
 from dsl.page import Page, State, derived
 from dsl.structure import caption, fields, targets
-from dsl.text import bare, code_words, words
-from learners.senses import SLIGHT, senses
+from dsl.text import bare, code_words
+from learners.senses import SLIGHT, senses, spoken
 from learners.sentences import likeness
 
 _WORDS_OF_A_TEXT = 60
@@ -50,7 +50,7 @@ class Index:
 def index_of(page: Page) -> Index:
     index = Index()
     for op, text in sorted(_texts(page), key=lambda pair: (len(pair[1]), pair)):
-        phrase = Phrase(op, text, words(text)[:_WORDS_OF_A_TEXT])
+        phrase = Phrase(op, text, spoken(text)[:_WORDS_OF_A_TEXT])
         index.whole.setdefault(bare(text), []).append(phrase)
         slight = all(word in SLIGHT for word in phrase.words)
         for sense, word in dict(zip(senses(phrase.words), phrase.words, strict=True)).items():

@@ -27,6 +27,8 @@ from learners.proposals.weights import Traits, merged
 _SIDES = ("top", "bottom", "left", "right")
 _UNSAID_KINDS = ("button", "link", "textbox", "checkbox", "radio", "combobox", "option", "tab")
 _UNSAID_FIELDS = 10
+ANY_VALUE = "*"  # stands for whichever values the request has, and so is never joined with one of them
+_VAGUE = frozenset("item thing one widget box mark text link button".split())
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,19 @@ def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> 
         if echo.op != "option" and bare(echo.text) not in bound:
             kind = "column" if echo.op == "column" else "name"
             yield Part(Form(echo.op, echo.text), kind, echo.said, echo.traits, rival=echo.rival)
+    first = next((value for value in values if bare(value.text) in index.whole and not value.plain), None)
     for value in values:
+        if value.plain and value.said:
+            continue  # the sentence has these words itself
         ops = {phrase.op for phrase in index.whole.get(bare(value.text), ())} - {"option"} or {"text", "includes"}
         if "includes" in ops and (value.plain or bare(value.text) not in index.everything):
             ops = {"text"}
-        routine = value.plain and "committing" in cued_by(fold(value.text), False)
+        wording = getattr(value.form, "op", "") == "matching" and f'"{value.text}"' not in scene.request
+        routine = wording and "committing" in cued_by(fold(value.text), False)
         trait = "routine word on page" if routine else "request word on page" if value.plain else "value on page"
         for op in sorted(ops):
             traits = {trait: 1, "part of a text": op == "includes", "whole caption": bool(said.quote(value.text))}
+            traits |= {"first value": trait == "value on page" and value is first}
             yield Part(Form(op, value.form), "column" if op == "column" else "name", value.said, traits, value.text)
         if DATE.fullmatch(value.text):
             days = (Form("day", Form("date", value.form, order, "%Y-%m-%d")) for order in dates.orders(value.text))
@@ -84,10 +91,10 @@ def described(scene: Scene, said: Said) -> Iterator[Part]:
                 yield Part(Form(op, case), kind, bits | said.cue(op), {"kind": 1})
     yield from (Part(Form("role", role), "kind", 0, {"kind unsaid": 1}) for role in _UNSAID_KINDS)
     yield from (Part(Form(op), op, said.cue(op), {"side": 1}) for op in (*_SIDES, "overlay") if said.cue(op))
-    if said.saying("next", "forward", "more") and said.cue("next_page"):
-        yield Part(Form("next_page"), "name", said.cue("next_page"), {})
+    if said.cue("arrow:forward") | said.saying("more") and said.cue("next_page"):
+        yield Part(Form("next_page"), "name", said.cue("next_page") | said.cue("arrow:forward"), {"kind": 1})
     if scene.request and said.cue("mentioned") | said.cue("every"):
-        yield Part(Form("mentioned"), "name", said.cue("mentioned"), {"value on page": 1})
+        yield Part(Form("mentioned"), "name", said.cue("mentioned"), {"in the request": 1}, ANY_VALUE)
     if scene.current is not None and said.cue("anaphor"):
         yield Part(Form("current"), "name", said.cue("anaphor"), {"same element": 1})
     yield from _looks(scene, said)
@@ -96,16 +103,17 @@ def described(scene: Scene, said: Said) -> Iterator[Part]:
 def _looks(scene: Scene, said: Said) -> Iterator[Part]:
     for k in positions(said.content):
         if said.words[k].text.isalpha() and rgb(said.words[k].text) is not None:
-            yield Part(Form("colour", said.words[k].text), "look", 1 << k, {"look": 1})
+            yield from (Part(Form(op, said.words[k].text), "look", 1 << k, {"look": 1}) for op in ("colour", "shade"))
     if _has_drawing(scene.page):
         for phrase in descriptions_in(scene, said.text):
-            yield Part(Form("looks", phrase), "name", said.quote(phrase), {"look": 1})
+            if set(words(phrase)) - _VAGUE:
+                yield Part(Form("looks", phrase), "name", said.quote(phrase), {"look": 1})
         yield Part(Form("describes", Form("looks", "item")), "name", said.cue("describes"), {"look": 1})
     for op in ("colour", "shade"):
         yield Part(Form(op, Form("asked_colour")), "name", said.cue(op), {"value on page": 1}, "colour")
     for form in asked_looks(scene):
         text = attempt(scene, form.child())
-        if _has_drawing(scene.page) or not set(words(text)) & {"box", "text", "item", "one", "link", "button"}:
+        if set(words(text)) - _VAGUE or f'"{text}"' in scene.request:
             yield Part(form, "name", said.cue("looks") | said.echo(text), {"value on page": 1}, text)
         if said.cue("how_many"):
             yield Part(Form("text", Form("how_many", form)), "name", said.cue("how_many"), {"value on page": 1}, text)

@@ -27,6 +27,7 @@ _LANDMARKS = {
     "table": "table",
     "thead": "header head",
 }
+_COINCIDENCES = ("value on page", "first value", "request word on page", "in the request")
 _BOUNDS = ("filter_gt", "filter_lt")
 _TABLES, _FEW = 4, 12
 
@@ -35,15 +36,16 @@ def around(scene: Scene, said: Said, anchor: Part) -> Iterator[Part]:
     page, mask = scene.page, attempt(scene, anchor.form)
 
     def placed(op: str, kind: str, traits: Traits, cue: int = 0) -> Part:
-        form = Form(op, anchor.form)
-        return Part(form, kind, anchor.said | cue, merged(anchor.traits, traits), anchor.value, anchor.rival)
+        # Something lies beside any value on the page, so that is no coincidence.
+        own = {name: n for name, n in anchor.traits.items() if kind != "place" or name not in _COINCIDENCES}
+        return Part(Form(op, anchor.form), kind, anchor.said | cue, merged(own, traits), anchor.value, anchor.rival)
 
     few = np.count_nonzero(mask) <= _FEW
     if anchor.kind in ("name", "look") and (records(page)[mask] >= 0).any():
         yield placed("same_row", "row", {"in a record": 1})
     if anchor.kind == "name" and few:
         yield placed("under", "section", {"in a section": 1})
-        if not (interactive(page) | fields(page))[mask].all():
+        if anchor.said and not (interactive(page) | fields(page))[mask].all():
             yield placed("follows", "place", {"after a caption": 1})
     if anchor.kind == "markup":
         yield placed("inside", "section", {"in a section": 1})
@@ -91,7 +93,8 @@ def _in_table(scene: Scene, said: Said, table: Table, ends: list[str], names: li
     numbers = [(span.text, bits) for span, bits in said.names if NUMBER.search(span.text) or DATE.search(span.text)]
     for column in (column for column in table.columns if column.kind is not None):
         heading = said.echo(column.heading)
-        traits = {"compares": 1, "measure unsaid": not heading}
+        odd = not heading and (column.kind == "date") != bool(said.cue("in time"))
+        traits = {"compares": 1, "measure unsaid": (not heading) + odd}
         for op in ends:
             cue = said.cue(op) & ~said.saying("top")
             for rows, bits in among[:3] if op.startswith("arg") and cue else ():

@@ -35,9 +35,10 @@ def offer(sentence: str, scene: Scene, rejected: Collection[Form] = ()) -> Offer
     index = index_of(scene.page)
     said = Said(sentence, index)
     echoes, given = captions.echoed(said, index), values.given(scene, said)
-    actions = Actions(scene, said, echoes, given)
+    drafts = targets.drafts(scene, said, echoes, given, DRAFTS) if said.words and not scene.page.dialog else []
+    actions = Actions(scene, said, echoes, given, drafts)
     found = list(actions.without_target())
-    for draft in targets.drafts(scene, said, echoes, given, DRAFTS) if said.words and not scene.page.dialog else ():
+    for draft in drafts:
         found += actions.on(draft)
     best: dict[Form, Reading] = {}
     for reading in sorted(found, key=lambda reading: -reading.guide):

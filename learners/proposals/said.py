@@ -92,9 +92,16 @@ class Said:
             k for k in range(max(0, first - reach), first) if self.words[k].clause == self.words[first].clause
         )
 
+    def assigns(self, bits: int) -> bool:
+        """Whether these words follow "is", a colon or an equals sign, as a value does where there is no verb."""
+        lead = self.text[: self.words[lowest(bits)].start].rstrip() if bits else ""
+        return lead.endswith((":", "=", " is", " be"))
+
     def _name(self, span: Span) -> tuple[Span, int] | None:
         """A capital that only opens a sentence makes no name."""
         bits = self.within(span.start, span.end)
+        if span.kind == "name" and not bits & self.content & ~self.saying("m", "ve", "d", "re"):
+            return None
         if bits and span.kind == "name" and self.text[: span.start].rstrip()[-1:] in ("", ".", "!", "?"):
             opener = self.words[lowest(bits)]
             if opener.cues or bits.bit_count() == 1 or lowest(bits) == self.verb:
@@ -107,7 +114,8 @@ class Said:
         """Drops the words from the second verb on. Clauses before the first only point, and stay as context."""
         verbs = list(self._verbs())
         self.verb = verbs[0] if verbs else None
-        for k in verbs[1:]:
+        sequels = [k + 1 for k in positions(self.saying("then")) if verbs and verbs[0] < k < len(self.words) - 1]
+        for k in sorted({*verbs[1:], *sequels}):
             clause = self.words[k].clause
             cut = next(j for j, word in enumerate(self.words) if word.clause == clause)
             if not self._in_caption(sentence, cut, index):
@@ -122,8 +130,10 @@ class Said:
         """In each clause, the verb that opens it, or that follows "I" or "we"."""
         settled = -1
         for k, word in enumerate(self.words):
-            subject = k > 0 and self.words[k - 1].text in ("i", "we", "just", "ll", "so")
+            subject = k > 0 and self.words[k - 1].text in ("i", "we", "just", "ll", "so", "keep", "gonna")
             if (word.clause == settled and not subject) or (word.text in FUNCTION_WORDS and word.text != "go"):
+                continue
+            if word.text == "keep" and any(later.text.endswith(("ing", "in")) for later in self.words[k + 1 : k + 2]):
                 continue
             settled = word.clause
             acts = bool(word.cues & VERBS) or word.sense in ACTS
@@ -148,5 +158,7 @@ def _words(sentence: str, index: Index) -> Iterator[Word]:
     for match, text, sense in zip(found, texts, senses(texts), strict=True):
         known = index.knows(sense) or text in FUNCTION_WORDS or not text.isalpha()
         slips = frozenset[str]() if known or cued_by(text, False) else index.slips(text) - {stem(text)}
+        if numbered := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", text):
+            slips = frozenset([numbered[1]])
         clause_number = max(0, sum(start <= match.start() for start in starts) - 1)
         yield Word(text, *match.span(), clause_number, sense, slips, cued_by(text, not known))

@@ -13,7 +13,7 @@ from dsl.structure import interactive, targets
 from dsl.text import fold
 from learners.proposals import parts, places
 from learners.proposals.captions import Echo
-from learners.proposals.parts import Part
+from learners.proposals.parts import ANY_VALUE, Part
 from learners.proposals.said import Said
 from learners.proposals.values import Value
 from learners.proposals.weights import PRIOR, merged, worth
@@ -112,7 +112,8 @@ def _joins(said: Said, draft: Draft, singles: list[Draft], things: int) -> Itera
     values = {fold(part.value) for part in draft.parts if part.value}
     for single in singles:
         (part,), elements = single.parts, draft.elements & single.elements
-        if not elements or part.kind in kinds or (part.value and fold(part.value) in values):
+        repeated = part.value and (fold(part.value) in values or (values and ANY_VALUE in (part.value, *values)))
+        if not elements or part.kind in kinds or repeated:
             continue
         # Each word is accounted for once, but a cue such as "that" may serve twice.
         if part.said & draft.said & said.content:
