@@ -188,6 +188,8 @@ def nearby_captions(page: Page) -> dict[int, str]:
         near.sort(key=lambda j: not page.holds(int(page["parent"][wrapper(page, i)]), j))
         for j in near:
             text = page.get("own", j) or page.get("text", j)
+            if page.get("role", j) == "heading" and page.get("hint", i):
+                continue
             if plain[j] and page.holds(scope, j) and len(text) <= 80 and gap(page, i, j) <= 200:
                 captions[i] = text
                 break

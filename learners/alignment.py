@@ -126,8 +126,15 @@ def _fit(clause: str, shown: Shown) -> float:
 
 def _spread(sentence: str, shown: Sequence[Shown]) -> list[str]:
     pieces = clauses(sentence)
-    if len(shown) == 1 or len(pieces) < 2:
+    if len(shown) == 1 or not pieces:
         return [sentence] * len(shown)
+    if len(pieces) == 1:
+        fits = np.array([_fit(sentence, one) for one in shown])
+        entered = any(one.action.text and fit >= _VALUE for one, fit in zip(shown, fits, strict=True))
+        return [
+            "" if entered and one.action.verb == "click" and fit < _VERB else sentence
+            for one, fit in zip(shown, fits, strict=True)
+        ]
     fits = np.array([[_fit(piece, one) for one in shown] for piece in pieces])
     owned = (fits >= _VALUE) & (fits >= _SHARED * fits.max(axis=1, keepdims=True))
     path = _in_order(fits)
@@ -135,7 +142,9 @@ def _spread(sentence: str, shown: Sequence[Shown]) -> list[str]:
         owned[k, action] |= not owned[k].any()
     for action in np.flatnonzero(~owned.any(axis=0)).tolist():
         earlier = [k for k, theirs in enumerate(path) if theirs <= action]
-        owned[earlier[-1] if earlier else 0, action] = True
+        clause = earlier[-1] if earlier else 0
+        # A button that the sentence forgot is not described by what it says of the field before.
+        owned[clause, action] = shown[action].action.verb != "click" or fits[clause, action] >= _VERB
     return [", ".join(piece for piece, ours in zip(pieces, column, strict=True) if ours) for column in owned.T]
 
 

@@ -11,9 +11,9 @@ from dsl.actions import Action
 from dsl.forms import Form, Scene
 from dsl.inverse import known, sources
 from dsl.page import Page, State
-from dsl.structure import TOGGLES, caption, control, fields
-from dsl.text import fold, includes
-from learners.comparisons import aggregates
+from dsl.structure import TOGGLES, caption, control, fields, is_listed
+from dsl.text import fold, includes, words
+from learners.comparisons import aggregates, compares, is_superlative
 from learners.lesson import Shown
 from learners.prior import Weight, sources_in, weigh
 from learners.search import describe
@@ -23,6 +23,11 @@ VALUES = 6
 NAMED_LIKE_FIELD = 2.5  # an input is likelier to go into the field that shares its name
 ON_PAGE, ON_PAGE_SAID = 2.0, 5.0  # what it is worth that a typed text stands on the page, and that the words say so
 _FROM_PAGE = "copy copied paste shown shows displayed above below table page cell find same read"
+UNEXPLAINED = 14.0  # that a form has nothing for a word which picks its target out of a list
+_ORDERING = frozenset("argmax argmin best first last top bottom left right max min mode near".split())
+_BOUNDING = frozenset("filter_gt filter_ge filter_lt filter_le".split())
+_COLOURING = frozenset(["colour", "shade", "looks"])
+_COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
 _STAND_IN = "§"
 
 
@@ -60,14 +65,32 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
         text = ", ".join(action.text.splitlines()) if op == "select" else action.text
         rest = values(scene, text, sentence, action.target, loose=op == "select")
     found = []
+    demands = _demands(scene, action.target, sentence, bool(group))
     for target in targets:
         for value, weight in rest:
+            ops = {part.op for whole in (target.form, value) if isinstance(whole, Form) for part in whole.walk()}
             total = target.weight + weight
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.
             shared = target.weight.credits.keys() & weight.credits.keys()
+            total.charge("words left unexplained", UNEXPLAINED * sum(ops.isdisjoint(wanted) for wanted in demands))
             total.charge("value used twice", 3.0 * bool(shared))
             found.append((Form(op, target.form, *([] if value is None else [value])), total))
     return found
+
+
+def _demands(scene: Scene, target: int, sentence: str, every: bool) -> list[frozenset[str]]:
+    """Words that choose among records, each with the operators that could be what it means.
+
+    A form that ignores "cheapest" is right on this page only, however well it fits the other words.
+    """
+    page = scene.page
+    if not (every or is_listed(page, target) or page.get("role", target) == "radio"):
+        return []
+    own = set(words(caption(page, target))) | {word for _, value in known(scene) for word in words(value)}
+    said = " ".join(word for word in sentence.split() if not set(words(word)) & own)
+    wanted = [(_ORDERING, is_superlative(said)), (_BOUNDING, compares(said))]
+    wanted += [(_COLOURING, every and any(word in _COLOURS for word in words(said)))]
+    return [ops for ops, spoken in wanted if spoken]
 
 
 def values(

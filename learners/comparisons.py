@@ -5,6 +5,7 @@ These spaces are large and full of accidents, so only what the words or the requ
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,13 +26,36 @@ _ORDERINGS = ("argmax", "argmin")
 _BOUNDS = ("filter_gt", "filter_ge", "filter_lt", "filter_le")
 _AGGREGATES = ("sum", "average", "max", "min", "mode", "count_distinct")
 _NEGATION = "not except isn aren doesn don hasn haven without other but unless no non skip apart besides excluding"
+_POSITIONAL = frozenset(["top", "first", "last", "bottom"])
+_SUPERLATIVE = re.compile(r"\w{3,}est|most|least|best|worst|max(?:imum)?|min(?:imum)?")
+_NOT_SUPERLATIVE = frozenset(
+    "request interest suggest contest invest manifest digest forest harvest protest honest".split()
+)
+_TIMELY = "oldest newest latest earliest recent recently lately soonest date longest"
+_FIGURE = r" (?:\W?\d|the (?:\w+ )?(?:limit|amount|threshold|budget|date)\b)"
+_STATED = {
+    "filter_ge": rf"(?:at least|no less than){_FIGURE}|\d or (?:more|over|above|higher)\b",
+    "filter_le": rf"(?:at most|no more than|up to){_FIGURE}|\d or (?:less|fewer|under|below|lower)\b",
+    "filter_gt": rf"\b(?:over|above|exceeds?|after|(?:more|greater|higher|larger|bigger|later|newer) than){_FIGURE}",
+    "filter_lt": rf"\b(?:under|below|before|(?:less|fewer|lower|smaller|cheaper|earlier|older) than){_FIGURE}",
+}
 _PEAK = 3.0  # what it is worth that a row is the extreme that the words speak of
 
 
 def _hinted(scene: Scene, sentence: str, ops: tuple[str, ...]) -> list[str]:
     said = f"{sentence} {scene.request}"
-    superlative = any(word.endswith("est") and len(word) > 5 and word != "request" for word in words(said))
-    return [op for op in ops if says(said, " ".join(OPERATORS[op].cues)) or (superlative and op in _ORDERINGS)]
+    cued = [op for op in ops if says(said, " ".join(cue for cue in OPERATORS[op].cues if cue not in _POSITIONAL))]
+    if stated := [op for op, pattern in _STATED.items() if re.search(pattern, sentence, re.IGNORECASE)][:1]:
+        cued = [op for op in cued if op not in _BOUNDS] + [op for op in stated if op in ops]
+    return [op for op in ops if op in cued or (op in _ORDERINGS and is_superlative(said))]
+
+
+def is_superlative(text: str) -> bool:
+    return any(_SUPERLATIVE.fullmatch(word) and word not in _NOT_SUPERLATIVE for word in words(text))
+
+
+def compares(sentence: str) -> bool:
+    return any(re.search(pattern, sentence, re.IGNORECASE) for pattern in _STATED.values())
 
 
 def _selections(scene: Scene, table: Table, heading: str, sentence: str, row: int | None) -> list[Form]:
@@ -74,7 +98,10 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
                 choices.append(Form(op, Form("filter_eq", everything, heading, value)))
         if column.kind is not None:
             among = _selections(scene, table, heading, sentence, row)
-            choices += [Form(op, rows, heading) for op in ops if op in _ORDERINGS for rows in among]
+            several = [
+                rows for rows in among if rows == everything or len(getattr(attempt(scene, rows), "indices", ())) > 1
+            ]
+            choices += [Form(op, rows, heading) for op in ops if op in _ORDERINGS for rows in several]
             choices += [Form(op, everything, heading, bound) for op in ops if op in _BOUNDS for bound in bounds]
     for choice in choices:
         if (rows := attempt(scene, choice)) is not None and row in rows.indices:
@@ -82,6 +109,9 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
             weight = weigh(form, scene, sentence)
             if choice.op in (*_ORDERINGS, "best"):
                 weight.charge("extreme", -_PEAK * (choice.op == "best" or "unsaid" not in weight.costs))
+            if choice.op in _ORDERINGS and not echoes(sentence, heading := str(choice.args[1])):
+                dated = next(column.kind == "date" for column in table.columns if column.heading == heading)
+                weight.charge("unsaid", 3.0 * (dated != says(f"{sentence} {scene.request}", _TIMELY)))
             if choice.op in _BOUNDS and not (echoes(sentence, str(choice.args[1])) or any(sources_in(choice))):
                 weight.charge("unsaid", 2.0)
             yield form, weight

@@ -25,9 +25,17 @@ _SUBJECTS = frozenset("i we you d ll just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
 _BRANCH = re.compile(
-    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,)|if|unless|in case|whenever|when|otherwise|or else|"
+    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,)|(?<!asks )(?<!ask )(?<!see )(?<!check )if|unless|in case|"
+    r"(?<!for )as long as|provided that|whenever|when|otherwise|or else|"
     r"(?<=, )else)\b",
     re.IGNORECASE,
+)
+_REPEATING = re.compile(
+    r"\btill?\b|\bkee?p (?:on )?\w+in?g?\b|\bfor as long as\b|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
+)
+_QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s]s)\b")
+_CONTINUING = re.compile(
+    r"\b(?:again|the rest|others|other (?:ones|\w+[^s]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b"
 )
 _OTHERWISE = ("otherwise", "or else", "else", "if not")
 _IDLE = re.compile(
@@ -78,7 +86,7 @@ def _add(found: list[Part], opener: str, text: str) -> None:
     if opener in _OTHERWISE:
         found.append(Part(text, "", "otherwise"))
         return
-    opener = {"in case": "if", "whenever": "when"}.get(opener, opener)
+    opener = "when" if opener.startswith("when") else opener if opener == "unless" else "if"
     condition, deed = _split(text)
     trails = bool(found) and not found[-1].condition
     if trails and (not deed or re.match(r"(?:or|and)\b", deed)):
@@ -121,31 +129,21 @@ def commands(deed: str, verbs: str = HANDLING) -> bool:
     return says(" ".join(words(_without_subject(without_opening(deed)))[:1]), verbs)
 
 
+def _plain(sentence: str) -> str:
+    return " ".join(words(re.sub(_QUOTE, " ", sentence)))
+
+
 def repeats(sentence: str) -> bool:
     """Whether a sentence says to go on until something holds."""
-    said = " ".join(words(sentence))
-    return says(said, "until till til untill") or bool(
-        re.search(
-            r"\bkee?p \w+(?:ing|in)\b|\bas (?:long|many times|often) as\b|\bone (?:after|by) (?:ano|one|the)", said
-        )
-    )
+    return says(sentence, "until") or bool(_REPEATING.search(_plain(sentence)))
 
 
 def quantifies(sentence: str) -> bool:
     """Whether a sentence speaks of every one of something."""
-    said = " ".join(words(re.sub(_QUOTE, " ", sentence)))
-    said = re.sub(r"\b(?:first of|s|at|is|after) all\b|\beach (?:page|time|other)\b", " ", said)
-    return says(said, "every each all everything everyone everybody") or bool(
-        re.search(r"\b(?:any|whichever) \w+s\b", said)
-    )
+    said = re.sub(r"\b(?:first of|s|at|is|after|of them) all\b|\beach (?:page|time|other)\b", " ", _plain(sentence))
+    return says(said, "every everything everyone everybody") or bool(_QUANTIFYING.search(said))
 
 
 def continues(sentence: str) -> bool:
     """Whether a sentence says to do again what was just done."""
-    said = " ".join(words(sentence))
-    return says(said, "repeat likewise ditto again") or bool(
-        re.search(
-            r"\b(?:the rest|others|other (?:ones|\w+[^s]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b",
-            said,
-        )
-    )
+    return says(sentence, "repeat likewise ditto") or bool(_CONTINUING.search(_plain(sentence)))

@@ -19,7 +19,7 @@ from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
 from dsl.spans import entities
-from dsl.structure import TOGGLES, is_listed, records
+from dsl.structure import TOGGLES, caption, is_listed, records
 from dsl.text import bare, fold, includes, words
 from learners.sentences import echoes, says
 
@@ -28,7 +28,7 @@ VALUE = 9.5  # an input, or something in the request that looks like a value
 LOOK = 11.0  # a description of size, colour and kind, which covers any one of those
 VAGUE_LOOK = 3.0  # "item", which describes anything
 SHORT_VALUE = 7.5  # a value of one or two characters
-STRAY_NUMBER = 3.0  # such a number, elsewhere in the target's row
+STRAY_NUMBER = 2.0  # such a number, elsewhere in the target's row
 PLAIN_WORD = 5.5  # an ordinary word of the request that is a whole caption
 SAME_RECORD = 6.5  # the row that the step before acted in
 ROUTINE_WORD = -3.0  # "Submit" in the request, which every request has
@@ -138,8 +138,22 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
             nats = ROUTINE_WORD
         elif len(shown or value) < 3 and source.op not in ("ordinal", "quoted"):
             named = source.op == "input" and echoes(sentence, str(source.args[0]))
-            nats = min(nats, STRAY_NUMBER if anchor and not named else SHORT_VALUE)
+            nats = min(
+                nats,
+                STRAY_NUMBER
+                if (anchor or _is_incidental(part, scene, element, shown or value)) and not named
+                else SHORT_VALUE,
+            )
         weight.credits[fold(value)] = nats
+
+
+def _is_incidental(part: Form, scene: Scene, element: int | None, value: str) -> bool:
+    """Whether a short value is only a bit of an element's text, as a count is of "Cart (6)"."""
+    return (
+        part.op in TEXTUAL
+        and element is not None
+        and len(words(caption(scene.page, element))) > len(words(value)) + (part.op != "text")
+    )
 
 
 def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, value: str, anchor: bool) -> bool:

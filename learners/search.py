@@ -17,8 +17,8 @@ from dsl.forms import Form, Scene, both, conjuncts
 from dsl.inverse import Link, attempt, guesses, links, sources
 from dsl.operators.actions import able, found_for
 from dsl.operators.sets import members, passed
-from dsl.page import Mask
-from dsl.structure import caption, make, outermost, things
+from dsl.page import Mask, State
+from dsl.structure import caption, is_listed, make, outermost, things
 from dsl.text import words
 from learners import prior
 from learners.comparisons import exclusions, row_choices
@@ -138,12 +138,16 @@ class _Search:
             )
             whole = link.form(described)
             weight = weight + Weight({"length": whole.operator.cost})
-            if link.op != "same_row" and self.has_name:
+            if (link.op != "same_row" and self.has_name) or self._says_the_same(link.anchor):
                 weight.credits = {}  # the target has a name of its own, so its neighbours' are beside the point
             elif link.op not in ("same_row", "same", "under", "inside", "holds", "follows"):
                 weight.credits = {value: min(nats - 4.0, prior.PLAIN_WORD) for value, nats in weight.credits.items()}
             drafts.append(self._draft(whole, weight))
         return sorted(drafts, key=lambda draft: -draft.promise)[:4]
+
+    def _says_the_same(self, anchor: int) -> bool:
+        page = self.scene.page
+        return self.op == "read" and page.content(anchor) == page.content(self.target)
 
     def _combine(self, parts: list[_Draft]) -> list[_Draft]:
         everything = _Draft(frozenset(), Weight(), frozenset(), frozenset(), self.everything)
@@ -207,8 +211,10 @@ class _Search:
             return False
         if "" in values:
             return not any(map(_is_given, others))
-        by_input = any(source.op == "input" for source in prior.sources_in(anchor))
-        return by_input or bool(part.echoed) or len(members(self.scene, anchor.child())) == 1
+        single = len(members(self.scene, anchor.child())) == 1
+        if any(inner.op in prior.PARTS for inner in anchor.walk()):
+            return single and is_listed(self.scene.page, self.target)
+        return single or bool(part.echoed) or any(source.op == "input" for source in prior.sources_in(anchor))
 
     def _form(self, draft: _Draft) -> Form:
         def place(form: Form) -> tuple[int, str]:
@@ -220,7 +226,10 @@ class _Search:
         return both(*(Form("if_given", part) if pair and part.op == "ends" else part for part in parts))
 
     def sets(self) -> Iterator[tuple[float, Described]]:
-        done = _bits(self.scene.page.only(list(self.scene.done)))
+        page = self.scene.page
+        done = _bits(page.only(list(self.scene.done)))
+        if self.op in ("tick", "untick"):
+            done |= _bits(page.has(State.CHECKED) == (self.op == "tick"))
         for draft in self.drafts:
             spare = draft.bits & ~done & ~self.wanted
             # A teacher who shows only some passes shows the first ones.
@@ -249,6 +258,8 @@ class _Search:
             yield Form("the", sought), Weight()
         if any(map(self._is_target, found)):
             free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
+            named = any(part.op in ("text", "label") for part in conjuncts(sought))
+            free = free and not (alone and (named or self.op in ("type", "select")))
             cost = -4.0 if free else 3.0 + 4.0 * names_record + 2.0 * alone
             yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
         rows = things(page, scene.evaluate(sought)).tolist()
@@ -265,8 +276,8 @@ class _Search:
             weight.charge("length", -Form("all").operator.cost)
             if is_bound(pick.replace(sought, Form("all"))):
                 weight = Weight({"length": 1.0}) + weigh(pick.child(1), scene, sentence)
-                named = f"{sentence} {pick.child(1).args[0] if pick.child(1).op == 'input' else ''}"
-                spoken = pick.child(1).op == "ordinal" or says(named, "position nth counting index rank")
+                said = f"{sentence} {pick.child(1).args[0] if pick.child(1).op == 'input' else ''}"
+                spoken = pick.child(1).op == "ordinal" or says(said, "position nth counting index rank")
                 weight.credits = weight.credits if spoken else {}
                 weight.charge("unsaid", 0.0 if spoken else 6.0)
             elif alone and any(part.op in ("text", "label", "id") for part in conjuncts(sought)):

@@ -16,7 +16,7 @@ _OPENING = re.compile(
     r"|last(?:ly|(?=,))|finally|then|now|and|so|ok(?:ay)?(?=,)|after that|please)\b[\s,]*)+(?=\w)",
     re.IGNORECASE,
 )
-_BREAK = re.compile(r"""("[^"]*"|“[^”]*”)|(?:[,;]|\.(?!\S)| [-–—] |\b(?:and|then)\b)+""", re.IGNORECASE)
+_BREAK = re.compile(r"""("[^"]*"|“[^”]*”)|(?:,(?!\d{3})|;|\.(?!\S)| [-–—] |\b(?:and|then)\b)+""", re.IGNORECASE)
 
 
 def without_opening(sentence: str) -> str:

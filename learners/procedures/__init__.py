@@ -14,11 +14,12 @@ from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, Task, Unti
 from learners.alignment import Move, script
 from learners.lesson import Cell
 from learners.phrases import Part, commands, continues, parts, quantifies, repeats
+from learners.prior import is_bound
 from learners.procedures import branching, revealing, steering
 from learners.procedures.branching import Block
 from learners.procedures.conditions import conditions, negated
 from learners.procedures.repeating import repetition, with_pages
-from learners.procedures.steps import Learned, Learner
+from learners.procedures.steps import Learned, Learner, set_of
 from learners.protocol import Backend
 from learners.sentences import says
 
@@ -186,8 +187,9 @@ class _Builder:
             return
         if part.idle and (last is None or not part.opener):
             return
-        if part.opener and (part.instead or (last and last.condition)):
-            forwards = last is None or (following and branching.is_about(part, following[0], last.moves[-1]))
+        absent = branching.is_absence(part) and bool(following)
+        if part.opener and (part.instead or absent or (last and last.condition)):
+            forwards = last is None or (absent and not _looks_up(last))
             if forwards and following:
                 self.waiting.append((cell, part))
             else:
@@ -195,6 +197,12 @@ class _Builder:
         elif part.opener or commands(part.deed):
             scene = following[0].scene if following else _after(shown[-1]) if shown else None
             self.blocks.append(Block(_said(cell, part, scene)))
+
+
+def _looks_up(block: Block) -> bool:
+    """Whether a block's target is a given record, which may be what a condition finds missing."""
+    among = set_of(block.form)
+    return among is not None and is_bound(among)
 
 
 def _says_again(sentence: str) -> bool:

@@ -24,6 +24,10 @@ from learners.sentences import clauses, says
 BY_ANALOGY = 0.9  # how likely a described step is to act in the same record as the step that it replaces
 OVERLAY = Form("overlay")
 _ALREADY = "ticked checked unticked unchecked selected enabled active activated on off set"
+_ABSENT = re.compile(
+    r"\b(?:nothing|no (?:\w+ )?(?:results?|match(?:es)?|such)|(?:not|t|cannot) (?:be )?"
+    r"(?:there|found|find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
+)
 _NUISANCE = "cookie cookies consent banner popup newsletter advert survey tour"
 
 
@@ -77,6 +81,8 @@ def needs_no_branch(part: Part, block: Block) -> bool:
         return True
     if any(isinstance(node, ForEach) for node in block.nodes):
         return True
+    if part.idle and is_absence(part):
+        return False
     chooses = is_bound(form) and (part.trailing or part.idle) and (about_request(text) or says(text, "given"))
     return chooses and not (part.instead and not part.idle) and not _names_an_input(text, block.moves[0].scene)
 
@@ -207,6 +213,8 @@ def with_branch(blocks: Sequence[Block], cells: tuple[int, ...], part: Part) -> 
             return [*blocks[:start], Block((If(only.cells, only.condition, only.then, steps),), moves)]
     elif moves:
         found = [negated(c) if part.opener == "unless" else c for c in _meanings(part, whole)]
+        if is_absence(part) and (among := set_of(whole.form)):
+            found.insert(0, Form("unless", Form("exists", among)))
         if condition := next((c for c in found if attempt(moves[0].scene, c) is False), None):
             return [
                 *blocks[:start],
@@ -241,6 +249,6 @@ def is_only_presence(part: Part) -> bool:
     )
 
 
-def is_about(part: Part, following: Move, before: Move) -> bool:
-    """Whether a branch that stands between two steps takes the place of the second: it follows a search."""
-    return says(before.sentence, "search look find filter") and says(part.condition, "found results nothing none")
+def is_absence(part: Part) -> bool:
+    """Whether a condition is that what is sought is not there."""
+    return bool(_ABSENT.search(" ".join(words(part.condition))))

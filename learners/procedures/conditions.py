@@ -16,7 +16,10 @@ from dsl.text import words
 from learners.sentences import echoes, likeness, says
 
 _REQUEST = "request task instruction instructions prompt goal quoted quotes quote"
-_ASKING = re.compile(r"\b(?:say|says|said|ask|asks|asked|want|wants|wanted|mentions?|is|was|it's)\b", re.IGNORECASE)
+_ASKING = re.compile(
+    r"\b(?:say|says|said|ask|asks|asked|want|wants|wanted|mentions?|is|are|was|it's|there's|been|has|have|shows?|reads)\b",
+    re.IGNORECASE,
+)
 _NEGATION = re.compile(r"\b(?:not|no|never|(?:is|are|was|has|does|do|ca)n['’]?t|cannot|without)\b", re.IGNORECASE)
 _PRESENCE = frozenset(
     """there see sees seen show shows shown showing appear appears visible present pop pops come comes displayed asks

@@ -13,19 +13,20 @@ from dsl.forms import Form
 from dsl.grids import column_names
 from dsl.inverse import attempt
 from dsl.page import Page
-from dsl.structure import make, records, targets
-from dsl.tasks import ForEach, If, Node, Step, Stop
-from dsl.text import bare, find_whole
+from dsl.structure import is_listed, make, records, targets
+from dsl.tasks import ForEach, Node, Step, Stop
+from dsl.text import bare, find_whole, words
 from learners.alignment import Move
 from learners.phrases import continues, quantifies, repeats
 from learners.prior import is_bound
-from learners.procedures.revealing import NEXT_PAGE, turns_page
+from learners.procedures.revealing import NEXT_PAGE, one_page_only, turns_page
 from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
 from learners.sentences import echoes, says
 
 LONGEST_PASS = 12
 ITEM = "item"
 _ALL_PAGES = re.compile(r"\b(?:next|every|each|all(?: the)?|other|later|across(?: the)?) pages?\b", re.IGNORECASE)
+_COUNTING = "both two three four five first second last"
 _THIS_PAGE = re.compile(r"\b(?:this|the|first|current) page\b", re.IGNORECASE)
 
 
@@ -223,12 +224,11 @@ def _across_pages(loop: ForEach, found: _Passes) -> tuple[Node, ...]:
         if (
             attempt(first.scene, NEXT_PAGE).any()
             or _THIS_PAGE.search(sentences)
-            or records(first.page)[first.target] < 0
+            or not is_listed(first.page, first.target)
         ):
             return (loop,)
         if found.passes[0][-1].op in ("tick", "untick", "type", "select"):
-            reason = "The list goes on to another page, and the lesson showed only one."
-            return (If(loop.cells, Form("exists", NEXT_PAGE), (Stop((), reason),)), loop)
+            return (one_page_only(loop.cells), loop)
     return (with_pages(loop),)
 
 
@@ -245,14 +245,31 @@ def repetition(learner: Learner, moves: Sequence[Move], promised: int = 0) -> Le
     options = sorted((one for one in tried if len(one.passes) > 1), key=lambda one: -len(one.moves))
     options += [_Passes([moves[: promised or _said_pass(moves)]], [])]
     for found in options:
-        words = words_of(found.leads) if len(found.passes) == 1 else " ".join(move.sentence for move in found.moves)
-        said = bool(promised) or quantifies(words) or (len(found.passes) > 1 and (continues(words) or repeats(words)))
+        text = words_of(found.leads) if len(found.passes) == 1 else " ".join(move.sentence for move in found.moves)
+        said = bool(promised) or quantifies(text) or (len(found.passes) > 1 and (continues(text) or repeats(text)))
         rest = moves[len(found.moves) :]
         if node := _for_items(learner, found, said, rest):
             return Learned((node,), len(found.moves))
-        if (said or len(found.passes) > 1) and (nodes := _for_elements(learner, found, said, rest)):
+        if (said or len(found.passes) > 1) and (
+            nodes := _for_elements(learner, found, said or _by_a_rule(found), rest)
+        ):
             return Learned(nodes, len(found.moves))
     return None
+
+
+def _by_a_rule(found: _Passes) -> bool:
+    """Several records were dealt with under one sentence, which neither names nor counts them."""
+    first = found.leads[0]
+    if len({move.cells[0] for move in found.moves}) > 1 or first.target < 0 or says(first.sentence, _COUNTING):
+        return False
+    if not is_listed(first.page, first.target) and not (
+        first.op in ("tick", "untick") and says(first.sentence, "whatever anything only")
+    ):
+        return False
+    given = [*spans.entities(first.sentence), *spans.entities(first.scene.request)]
+    names = [*(span.text for span in given), *first.scene.values.values(), *words(first.sentence)]
+    named = {_item_text(move, names) for move in found.leads} - {None}
+    return len(named) < len(found.leads)
 
 
 def _said_pass(moves: Sequence[Move]) -> int:

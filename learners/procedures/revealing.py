@@ -11,7 +11,7 @@ from dsl.inverse import attempt, contains, features
 from dsl.operators.navigation import grew, onward, page_number, pagers, usable
 from dsl.page import State
 from dsl.structure import caption, make, records, targets, things
-from dsl.tasks import Step, Until
+from dsl.tasks import If, Step, Stop, Until
 from dsl.text import includes
 from learners.alignment import Move
 from learners.habits import may_commit
@@ -21,6 +21,8 @@ from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, 
 from learners.sentences import echoes, says
 
 NEXT_PAGE = Form("next_page")
+_OVER_ALL_ROWS = frozenset("argmax argmin best sum average count max min".split())
+_TO_THE_END = "all everything gone disappears none long end greyed disabled"
 _FOLDING = frozenset("folder collapsed expandable accordion collapsible hitarea".split())
 
 
@@ -93,6 +95,15 @@ def reveal(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     if not (run := run[:asked]):
         return None
     words = words_of(run)
+    after = run[-1].shown.after
+    if (
+        family == NEXT_PAGE
+        and after
+        and not onward(after).any()
+        and (says(words, _TO_THE_END) or (repeats(words) and len(run) == len(moves)))
+    ):
+        gone = Form("unless", Form("exists", NEXT_PAGE))
+        return Learned((_until(cells_of(run), words, gone, family, first.position),), len(run))
     if len(run) < len(moves):
         move = _after_turning(moves[len(run)], run)
         step = learner.step(move, moves[len(run) + 1 :])
@@ -101,10 +112,6 @@ def reveal(learner: Learner, moves: Sequence[Move]) -> Learned | None:
             wizard = family == NEXT_PAGE and not pagers(first.page) and records(move.page)[move.target] < 0
             if searches(words) or (is_bound(goal) and not named and not wizard):
                 return Learned((_until(cells_of(run), words, goal, family, first.position), step), len(run) + 1)
-    after = run[-1].shown.after
-    if family == NEXT_PAGE and after and not onward(after).any() and (repeats(words) or says(words, "all")):
-        gone = Form("unless", Form("exists", NEXT_PAGE))
-        return Learned((_until(cells_of(run), words, gone, family, first.position),), len(run))
     return None
 
 
@@ -129,17 +136,26 @@ def described_search(cells: tuple[int, ...], sentence: str, step: Step, scene: S
     return _until(cells, sentence, goal, family) if goal else None
 
 
-def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | None:
+def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | If | None:
     """A given record that happened to be in sight may next time be on a later page, or in a closed part.
 
     Tabs with names of their own are never tried unasked: a row under Rejected is not the row under Pending.
     """
     goal, scene = _goal(step, move.scene), move.scene
+    compared = any(part.op in _OVER_ALL_ROWS for part in step.readings[0].form.walk())
+    if compared:
+        return None if attempt(scene, NEXT_PAGE).any() else one_page_only(move.cells)
     if goal is None or not is_bound(goal) or _has_unsent_work(move, earlier):
         return None
     if attempt(scene, NEXT_PAGE).any() and records(move.page)[move.target] >= 0 and not turns_page(move):
-        submits = move.page.has(State.SUBMITS) & attempt(scene, NEXT_PAGE)
-        return None if submits.any() else _until(move.cells, "", goal, NEXT_PAGE)
+        # A bare Next button may be a wizard's, which sends what the page holds.
+        turn = int(attempt(scene, NEXT_PAGE).argmax())
+        wizard = (
+            not pagers(move.page)
+            and move.page.get("role", turn) != "link"
+            and not says(caption(move.page, turn), "page more")
+        )
+        return None if wizard else _until(move.cells, "", goal, NEXT_PAGE)
     for family in (Form("role", "tab"), Form("word", "folder")):
         rows = scene.evaluate(family) & targets(move.page) & usable(move.page)
         if family.op == "role" and rows.any() and not rows[move.target] and _numbered(scene, family):
@@ -147,6 +163,15 @@ def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | N
         if family.op == "word" and _in_tree(move):
             return _until(move.cells, "", goal, family)
     return None
+
+
+def one_page_only(cells: tuple[int, ...]) -> If:
+    """For work on a whole list, of which the lesson saw all on one page."""
+    return If(
+        cells,
+        Form("exists", NEXT_PAGE),
+        (Stop((), "The list goes on to another page, and the lesson showed only one."),),
+    )
 
 
 def _in_tree(move: Move) -> bool:
