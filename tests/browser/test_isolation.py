@@ -60,11 +60,22 @@ async def test_a_service_worker_is_wiped(web, site):
 
 
 async def test_last_words_are_delivered_and_leave_no_trace(web, site):
+    site.page("", "/bye", {"Set-Cookie": "late=1"})
     await web.show("""<button>a</button><script>onbeforeunload = () => "Stay";
-        addEventListener("pagehide", () => { localStorage.a = 1; navigator.sendBeacon("/bye", "bye") })</script>""")
+        addEventListener("pagehide", () => { localStorage.a = 1; navigator.sendBeacon("/bye?delay=200", "bye") })</script>""")
     await web.do("click", "button")
     await web.show("<p>a")
     assert (site.posts, await web.window.evaluate(TRACES)) == (["bye"], [])
+
+
+@pytest.mark.parametrize("html", ["{}", '<iframe srcdoc="{}"></iframe>'])
+async def test_last_words_that_stay_in_the_browser_do_not_cost_a_new_context(web, html):
+    await web.show("<p>a")
+    await web.show(html.format("<script>onpagehide = () => sessionStorage.a = localStorage.a = 1</script>"))
+    window = web.window
+    await window.evaluate(DIRTY)
+    await web.show("<p>a")
+    assert (web.window, await window.evaluate(TRACES)) == (window, [])
 
 
 async def test_a_page_that_asks_to_stay_is_left_and_a_fragment_reloads(web, site):

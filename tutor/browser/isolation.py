@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Browser, Error, StorageState
 
-from tutor.browser.effects import Aftermath
+from dsl.errors import TutorError
 from tutor.browser.errors import BadStorage, BrowserClosed
-from tutor.browser.script import DocumentGone, call, page_script
+from tutor.browser.script import DocumentGone, call, call_everywhere, page_script
 from tutor.browser.windows import Windows
 
-LEAVE_SECONDS = 2.0
+LEAVE_SECONDS = 3.0
+DELIVERY_SECONDS = 0.5  # for a request from a page that is gone, whose end Playwright does not report
 _STORES = "indexeddb,cache_storage,service_workers,file_systems,storage_buckets"
 
 
@@ -42,7 +42,8 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
         return False
     try:
         async with asyncio.timeout(LEAVE_SECONDS):
-            if await call(window.main_frame, "leave", saved.get("localStorage", [])) != "clean":
+            await _leave(windows)
+            if windows.origins != {origin} or not await call(window.main_frame, "reset", saved.get("localStorage", [])):
                 return False
             session = await windows.session(window.main_frame)
             await asyncio.gather(
@@ -51,21 +52,29 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
             )
             if state and state["cookies"]:
                 await context.add_cookies(state["cookies"])  # type: ignore[arg-type]
-    except (Error, DocumentGone, BrowserClosed, TimeoutError):
+    except (Error, DocumentGone, TutorError, TimeoutError):
         return False
     windows.origins.clear()
     return True
 
 
-async def close(windows: Windows, downloads: Path) -> None:
+async def close(windows: Windows) -> None:
     """Close a context, once a page that saves as it is left has had the chance to."""
     windows.on_empty = None
-    with suppress(Error, DocumentGone, BrowserClosed, TimeoutError):
+    with suppress(Error, DocumentGone, TutorError, TimeoutError):
         async with asyncio.timeout(LEAVE_SECONDS):
-            if not windows.dialog and await call(windows.newest.main_frame, "leave", None) == "farewell":
-                windows.leaving = True
-                with Aftermath(windows, downloads) as aftermath:
-                    await windows.newest.goto("about:blank")
-                    await aftermath.wait()
+            if not windows.dialog:
+                await _leave(windows)
+                if await call(windows.newest.main_frame, "heardLastWords"):
+                    await asyncio.sleep(DELIVERY_SECONDS)
     with suppress(Error):
         await windows.context.close()
+
+
+async def _leave(windows: Windows) -> None:
+    """Stop the page. If it has last words to say, let it say them on the way to a blank page of its origin."""
+    windows.leaving, window = True, windows.newest
+    if window.main_frame.child_frames:
+        await call_everywhere(window, "retire")
+    if await call(window.main_frame, "leave"):
+        await window.wait_for_url(lambda url: url.startswith("blob:"), wait_until="commit")

@@ -20,10 +20,10 @@ from tutor.browser.errors import BrowserClosed, Unreachable
 API = "window.__tutor"
 _CHANNEL = token_hex(12)  # the name of the events by which the recorder's world talks to the page's
 _PARTS = "nodes causes names pictures look aim fields viewport witness".split()
-_EXPORTS = (
-    "adoptRequest aim changed choose conclude disarm documentId elementOf idOf labelOf leave look mark scrollBack "
-    "scrollFurther setWhole settle through veil verdict watch xpath"
-).split()
+_EXPORTS = """
+    adoptRequest aim changed choose conclude disarm documentId elementOf heardLastWords idOf labelOf leave look mark
+    reset retire scrollBack scrollFurther setWhole settle through veil verdict watch xpath
+""".split()
 
 
 class DocumentGone(Exception):

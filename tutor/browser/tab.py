@@ -70,7 +70,7 @@ class Tab:
         """Load a page with the first cookies and storage, whatever was done since."""
         self._abandon()
         if self._runs and not (self._runs % RUNS_PER_CONTEXT and await isolation.wipe(self._windows, self._state)):
-            await isolation.close(self._windows, self.downloads)
+            await isolation.close(self._windows)
             self._windows = await isolation.new_windows(self._browser, self._state, headless=self._headless)
             if self._recording:
                 await self._recording.attach(self._windows)
@@ -229,7 +229,7 @@ class Tab:
         if self._keep_in and not self._windows.dialog:
             with suppress(BrowserClosed):
                 await self.save_storage(self._keep_in)
-        await isolation.close(self._windows, self.downloads)
+        await isolation.close(self._windows)
 
     async def _answer(self, action: Action) -> Effect:
         if not self._windows.dialog:

@@ -156,6 +156,7 @@ window.navigation?.addEventListener("navigate", (event) => {
 });
 
 function startRequest(method, address, body) {
+  if (retired) noteLastWords();
   const url = URL.parse(address, document.baseURI) ?? new URL("about:blank");
   const reads = /^(GET|HEAD|OPTIONS)$/i.test(method);
   const place = `${method} ${url.origin}${url.pathname} ${new Error().stack}`;

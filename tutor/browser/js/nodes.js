@@ -2,7 +2,7 @@
 // All but recorder.js are joined into one function, which runs in every frame before the page's own scripts.
 
 // Pages shadow and patch globals, so the real ones are taken now.
-const { Map, Set, WeakMap, WeakRef, Promise, Math, Object, URL, Event, Element, Node, Request, String, Error } = window;
+const { Map, Set, WeakMap, WeakRef, Promise, Math, Object, URL, Blob, Event, Element, Node, Request, String, Error } = window;
 const { setTimeout, clearTimeout, requestAnimationFrame, getComputedStyle, MutationObserver, MessageChannel } = window;
 const { stringify } = JSON;
 const { now } = Date;

@@ -1,4 +1,4 @@
-// Scrolling through long lists, finding secrets on screen, and leaving a page clean.
+// Scrolling through long lists, and leaving a page clean.
 
 const scrolledFrom = new Map();
 
@@ -34,18 +34,32 @@ async function scrollHeard() {
   return true;
 }
 
-/**
- * End a run on this page. Unless it has last words to say, stop it and put back the storage that it began with.
- * Returns whether that was done.
- */
-function leave(localItems) {
-  retired = true;
-  if (saysFarewell || window.onpagehide || window.onunload || document.onvisibilitychange) return "farewell";
-  if (!localItems || navigator.serviceWorker?.controller) return "dirty";
+/** Stop the page's timers for good. */
+const retire = () => void (retired = true);
+
+/** End a run on this page. Returns whether it, or a frame, may have last words, and so is going to a blank page. */
+function leave() {
+  retire();
+  if (!(saysFarewell || window.onpagehide || window.onunload || document.onvisibilitychange || window[0])) return false;
+  location.replace(URL.createObjectURL(new Blob([], { type: "text/html" })));
+  return true;
+}
+
+/** A request that outlives its page is seen by nobody, so the blank page that comes next is left a note of it. */
+function noteLastWords() {
+  try {
+    sessionStorage.setItem(CHANNEL, "");
+  } catch {} // a frame that is denied storage
+}
+const heardLastWords = () => sessionStorage.getItem(CHANNEL) !== null;
+
+/** Put back the storage that a run begins with. Returns whether that was done. */
+function reset(localItems) {
+  if (navigator.serviceWorker?.controller || heardLastWords()) return false;
   window.stop();
   window.name = "";
   sessionStorage.clear();
   localStorage.clear();
   for (const { name, value } of localItems) localStorage.setItem(name, value);
-  return "clean";
+  return true;
 }
