@@ -23,7 +23,8 @@ _CODE = re.compile(r"⟦[^⟧]*⟧|[\w.+-]+@\w[\w.-]*\w|[@#$£€+-]?\w[\w-]*(?:
 _DIGITS = re.compile(r"\+?\d+(?: \d{2,})+")
 _NAME = re.compile(r"[^\W\d_][\w'’-]*")
 _SUBJECT = re.compile(
-    r"\w+(?: [^\Wa-z][\w-]*)*(?:['’]s\b|\s*(?:[,:;(]|$|- )| (?:is|was|has|would|will|should|can|and|from|\w+(?:s|ed))\b)"
+    r"\w+(?: [^\Wa-z][\w-]*)*(?:['’]s\b|\s*(?:[,:;(]|$|- )"
+    r"| (?:is|was|has|would|will|should|can|and|from|\w+(?:s|ed))\b)"
 )
 _LIST = re.compile(r"\s*(?:[,;\n]\s*(?:and\s+)?|\s+and\s+)")
 _OPENERS = frozenset(

@@ -84,6 +84,20 @@ class Task(Record, frozen=True):
     def steps(self) -> Iterator[Step]:
         return (node for node in self.nodes() if isinstance(node, Step))
 
+    def parts(self, least: float = 0.05) -> Iterator[Form]:
+        """Every form in it and all that are nested in those, but for the readings with less than some probability."""
+        for node in self.nodes():
+            match node:
+                case Step():
+                    forms = [reading.form for k, reading in enumerate(node.readings) if k == 0 or reading.p >= least]
+                case ForEach():
+                    forms = [node.over]
+                case Until() | If():
+                    forms = [node.condition]
+                case _:
+                    forms = []
+            yield from (part for form in forms for part in form.walk())
+
 
 def walk(nodes: tuple[Node, ...]) -> Iterator[Node]:
     for node in nodes:

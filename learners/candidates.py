@@ -28,6 +28,7 @@ _ORDERING = frozenset("argmax argmin best first last top bottom left right max m
 _BOUNDING = frozenset("filter_gt filter_ge filter_lt filter_le".split())
 _COLOURING = frozenset(["colour", "shade", "looks"])
 _COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
+_WORKED_OUT = "copy copied paste shown displayed answer result sum total calculate count requested today tomorrow"
 _STAND_IN = "§"
 
 
@@ -111,7 +112,10 @@ def values(
         found += _from_page(scene, text, sentence, field)
         for form in aggregates(scene, text, sentence):
             found.append((form, weigh(form, scene, sentence) + Weight(credits={text: ON_PAGE_SAID + 2})))
-    return [*sorted(found, key=lambda pair: -pair[1].total)[:VALUES], (text, Weight())]
+    fixed = Weight()
+    if field is not None and text and not loose and not includes(sentence, text) and says(sentence, _WORKED_OUT):
+        fixed.charge("words left unexplained", UNEXPLAINED)
+    return [*sorted(found, key=lambda pair: -pair[1].total)[:VALUES], (text, fixed)]
 
 
 def _from_page(scene: Scene, text: str, sentence: str, field: int) -> Iterator[tuple[Form, Weight]]:
@@ -137,4 +141,11 @@ def _showing(page: Page, text: str, field: int) -> list[int]:
     has = page.where("text", lambda shown: fold(wanted) in fold(shown) and includes(shown, wanted))
     has |= page.where("value", lambda shown: includes(shown, wanted)) & fields(page)
     rows = [i for i in np.flatnonzero(has & ~page.has(State.REQUEST)).tolist()[:50] if i != field]
+    if not rows:
+        # A code may be shown in pieces.
+        starts = np.flatnonzero(page.where("text", lambda shown: wanted.startswith(shown.replace(" ", ""))))[
+            :20
+        ].tolist()
+        near = (j for i in starts for j in (i, int(page["parent"][i])))
+        rows = [j for j in near if j >= 0 and page.text_of(j).replace(" ", "") == wanted]
     return sorted(rows, key=lambda i: len(page.content(i)))[:2]

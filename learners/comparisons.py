@@ -66,6 +66,8 @@ def _selections(scene: Scene, table: Table, heading: str, sentence: str, row: in
         for text in [column.texts[row]] if row is not None else list(dict.fromkeys(column.texts))[:60]:
             named: list[Form | str] = [text] if len(text) > 2 and includes(sentence, text) else []
             values = [*sources(scene, text, loose=True)[:1]] or named
+            if len(set(column.texts)) == 1 and not any(isinstance(v, Form) and v.op == "input" for v in values):
+                continue
             found += [Form("filter_eq", everything, column.heading, value) for value in values]
     return found[:6]
 

@@ -9,9 +9,9 @@ from dsl.english import describe
 from dsl.forms import Form, Scene, conjuncts
 from dsl.inverse import attempt
 from dsl.meanings import ACTS, meanings
-from dsl.spans import quoted
+from dsl.spans import entities, quoted
 from dsl.structure import caption
-from dsl.tasks import Reading, Step
+from dsl.tasks import Reading, Step, Task
 from dsl.text import bare
 from learners.prior import is_bound
 from learners.protocol import Backend, Ranking
@@ -53,6 +53,20 @@ def _explained(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
     rivals = " or ".join(f"{describe(vote.action, scene.page)} ({vote.p:.0%})" for vote in ranking.votes[:2])
     return replace(
         ranking, reason=f"sought to {sought(best, scene)}, but the readings do not agree: {rivals or 'none'}"
+    )
+
+
+def untaught(task: Task, request: str) -> str:
+    """What a request asks beyond the lesson's, where the task has no branch or list that could take it in."""
+    if not task.request or any(
+        part.op in ("listed", "asks", "equals", "if_given", "mentioned") for part in task.parts()
+    ):
+        return ""
+    more = len(quoted(request)) > len(quoted(task.request)) and len(entities(request)) > len(entities(task.request))
+    return (
+        f"The request has a quoted value that the lesson had no place for: “{quoted(request)[-1].text}”."
+        if more
+        else ""
     )
 
 

@@ -31,7 +31,8 @@ _BRANCH = re.compile(
     re.IGNORECASE,
 )
 _REPEATING = re.compile(
-    r"\btill?\b|\bkee?p (?:on )?\w+in?g?\b|\bfor as long as\b|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
+    r"\btill?\b|\bkee?p (?:on )?\w+in?g?\b|\bfor as long as\b"
+    r"|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
 )
 _QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s]s)\b")
 _CONTINUING = re.compile(

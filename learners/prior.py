@@ -105,7 +105,9 @@ def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, a
         _credit(weight, part, scene, sentence, element, anchor)
         if element is not None and part.args and isinstance(literal := part.args[0], str):
             weight.charge("data", _literal_cost(part.op, literal, scene, sentence, element))
-        if part.op in PARTS and element is not None and _matches_whole(part, scene, element):
+        if part.op in PARTS and _is_affix(scene, attempt(scene, part.args[0]) or ""):  # type: ignore[arg-type]
+            weight.charge("partial match", PARTIAL * (part.op == "includes"))
+        elif part.op in PARTS and element is not None and _matches_whole(part, scene, element):
             weight.charge("partial match", PARTIAL)
         elif part.op in PARTS and element is not None and sources(scene, scene.page.text_of(element), loose=True):
             weight.charge("partial match", 2 * PARTIAL)
@@ -115,6 +117,11 @@ def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, a
     return weight
 
 
+def _is_affix(scene: Scene, value: str) -> bool:
+    """Whether the request itself says that a value is only how something starts or ends."""
+    return bool(re.search(rf"\b(?:start|begin|end)\w* (?:with|in) \W?{re.escape(value)}(?!\w)", scene.request))
+
+
 def _matches_whole(part: Form, scene: Scene, element: int) -> bool:
     return bare(attempt(scene, part.args[0]) or "") == bare(scene.page.text_of(element))  # type: ignore[arg-type]
 
@@ -122,6 +129,8 @@ def _matches_whole(part: Form, scene: Scene, element: int) -> bool:
 def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: int | None, anchor: bool) -> None:
     if part.op == "current" and anchor and element is not None and is_listed(scene.page, element):
         weight.credits[""] = SAME_RECORD
+    if part.op == "describes":
+        weight.credits["figure"] = PLAIN_WORD + 2
     if part.op == "mentioned" and element is not None:
         text = scene.page.text_of(element) or scene.page.get("label", element)
         weight.credits[fold(text)] = min(_worth(scene, text, None), PLAIN_WORD + 2)
@@ -132,7 +141,9 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
         if (value := attempt(scene, source)) is None:
             continue
         nats = _worth(scene, value, source)
-        if "looks" in ops:
+        if part.op in ("text", "label") and _is_affix(scene, value):
+            nats = ROUTINE_WORD
+        elif "looks" in ops:
             nats = VAGUE_LOOK if is_vague(value) and "how_many" not in ops else LOOK
         elif nats == PLAIN_WORD and _is_wording(part, scene, sentence, element, value, anchor):
             nats = ROUTINE_WORD
@@ -164,14 +175,19 @@ def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, va
         return bool(
             _siblings(scene.page)[element] < 2 or part.op == "label" or scene.page.get("tag", element) == "label"
         )
-    field_name = part.op in ("label", "column") and element is not None
-    return field_name and scene.page.get("role", element or 0) not in TOGGLES and bool(echoes(sentence, value))
+    if element is None or scene.page.get("role", element) in TOGGLES:
+        return False
+    return part.op == "label" or (part.op == "column" and bool(echoes(sentence, value)))
 
 
 def _worth(scene: Scene, value: str, source: Form | None) -> float:
-    if source is not None and source.op in ("input", "ordinal", "asked_colour", "superlative"):
+    if source is not None and source.op == "ordinal":
+        return VALUE + 3.0 * (value != "1")
+    if source is not None and source.op in ("input", "asked_colour", "superlative"):
         return VALUE
     found = entities(scene.request)
+    if value not in scene.used and any(includes(typed, value) and typed in scene.request for typed in scene.used):
+        return 2.0  # an earlier step showed where this value ends
     if any(span.kind == "quoted" and span.text == value for span in found):
         return VALUE
     said = [word for word in words(value) if word not in FUNCTION_WORDS]

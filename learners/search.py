@@ -63,7 +63,7 @@ class _Draft:
 
 def describe(scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool = False) -> list[Described]:
     """The best target forms that give `group[0]` to the action `op`, or with `every`, that give the whole group."""
-    search = _Search(scene, op, group, sentence)
+    search = _Search(scene, op, group, sentence, every)
     found = list(search.sets() if every else search.singles())
     return [described for _, described in sorted(found, key=lambda pair: -pair[0])[:KEPT]]
 
@@ -73,7 +73,8 @@ def _bits(mask: Mask) -> int:
 
 
 class _Search:
-    def __init__(self, scene: Scene, op: str, group: Sequence[int], sentence: str) -> None:
+    def __init__(self, scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool) -> None:
+        self.every = every
         self.scene, self.op, self.group, self.sentence, self.target = scene, op, group, sentence, group[0]
         self.able = able(scene.page, op).copy()
         self.able[list(group)] = True
@@ -98,7 +99,9 @@ class _Search:
     def _parts(self) -> list[_Draft]:
         scene, sentence = self.scene, self.sentence
         own = [self._own(form) for form in guesses(scene, self.target, sentence)]
-        own += [self._draft(*pair) for pair in exclusions(scene, self.target, sentence)]
+        own += [
+            self._draft(*pair) for pair in exclusions(scene, self.target, sentence) if self.every or not self.has_name
+        ]
         related = [draft for link in links(scene, self.target) for draft in self._anchored(link)]
         related += [self._draft(*pair) for pair in row_choices(scene, self.target, sentence)]
         checked: dict[frozenset[Form], _Draft] = {}
@@ -186,7 +189,7 @@ class _Search:
         )
 
     def _settle(self, draft: _Draft, parts: dict[Form, _Draft]) -> _Draft:
-        """Charge for each part that the rest of the conjunction makes needless, unless it says which record is meant."""
+        """Charge for each part that the rest of the conjunction makes needless, unless it names the record."""
         weight = Weight()
         for form in draft.parts:
             part, others = parts[form], [parts[other] for other in draft.parts - {form}]
@@ -259,7 +262,7 @@ class _Search:
         if any(map(self._is_target, found)):
             free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
             named = any(part.op in ("text", "label") for part in conjuncts(sought))
-            free = free and not (alone and (named or self.op in ("type", "select")))
+            free = free and not (alone and (named or names_record or self.op in ("type", "select")))
             cost = -4.0 if free else 3.0 + 4.0 * names_record + 2.0 * alone
             yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
         rows = things(page, scene.evaluate(sought)).tolist()
@@ -269,6 +272,7 @@ class _Search:
         mixed = MIXED * (len({make(page, i) for i in rows[:40]}) > 1)
         position = str(passed(scene, sought) + place + 1)
         picks = [Form("nth", sought, source) for source in sources(scene, position) if source.op in _POSITIONS]
+        picks = picks if len(rows) > 1 or position != "1" else []
         picks += [Form("first", sought)] if position == "1" else [Form("nth", sought, position)]
         picks += [Form("last", sought)] if place == len(rows) - 1 else []
         for pick in picks:
@@ -286,6 +290,9 @@ class _Search:
                 weight.charge("position is said", -2.5)
             elif alone:
                 weight.charge("unsaid", prior.UNSAID + 3.0 * names_record)
+            else:
+                # An ordinary word of the request that fits several things explains little.
+                weight.charge("unsaid", max(0.0, draft.weight.coincidence) * (not _is_given(draft)))
             weight.charge("mixed things", mixed)
             if any(map(self._is_target, found_for(scene, self.op, "the", pick))):
                 yield Form("the", pick), weight
@@ -297,7 +304,9 @@ def _is_given(part: _Draft) -> bool:
 
 def _is_telling(form: Form, part: _Draft) -> bool:
     """Whether a part is worth keeping where nothing else on this page competes. An ordinary request word is not."""
-    return form.op in _TELLING and (_is_given(part) or not part.weight.credits)
+    return (
+        form.op in _TELLING and (form.op != "looks" or is_bound(form)) and (_is_given(part) or not part.weight.credits)
+    )
 
 
 def _clash(one: Form, other: Form) -> bool:

@@ -95,7 +95,9 @@ def _asked_colour(scene: Scene) -> str:
 def _(sought: Sought) -> Arguments:
     scene = sought.scene
     if (colour := int(_colours(scene.page)[sought.element])) >= 0:
-        if family(colour) not in ("black", "white", "grey") or not sought.get("text"):
+        if family(colour) not in ("black", "white", "grey") or not (
+            sought.get("text") or fields(scene.page)[sought.element]
+        ):
             yield (family(colour),)
         if not interactive(scene.page)[sought.element] or not sought.get("text"):
             yield (Form("asked_colour"),)
@@ -197,7 +199,7 @@ def asked_looks(scene: Scene) -> list[Form]:
         phrases = descriptions_in(scene, scene.request)
         if _kinds(scene.page)[""] is targets(scene.page):
             # Without a drawing, "the button" in a request is wording.
-            phrases = [span.text for span in quoted(scene.request) if span.text in phrases]
+            phrases = [span.text for span in quoted(scene.request) if span.text in phrases and not is_vague(span.text)]
         phrases = [phrase for phrase in phrases if not is_vague(phrase)] or phrases
         given = [source for phrase in phrases for source in spans_of(scene, phrase)]
         given += [Form("input", name) for name in scene.values]

@@ -197,7 +197,8 @@ def _parts(sought: Sought) -> Iterator[tuple[str, str, Iterable[Form | str]]]:
             continue
         tokens = list(TOKEN.finditer(text))
         parts = {value for _, value in known(scene) if fold(value) in fold(text)}
-        asked = [t for t in tokens if includes(scene.request, t[0])]
+        asked = [t for t in tokens if words(t[0]) and includes(scene.request, t[0])]
+        parts |= {value for value in scene.used if includes(text, value)}
         parts |= {text[a.start() : b.end()] for a in asked[:12] for b in asked[:12] if a.start() <= b.start()}
         for part in sorted(parts):
             if set(words(part)) - FUNCTION_WORDS or part in dict(known(scene)).values():

@@ -16,6 +16,7 @@ from dsl.forms import Form, Scene, Type, inverse, operator
 from dsl.inverse import Sought, attempt, known
 from dsl.meanings import ORDINALS
 from dsl.operators.appearance import asked_looks
+from dsl.operators.request import spans_of
 from dsl.operators.sets import noun_phrase, preferred
 from dsl.page import Mask
 from dsl.spans import NUMBER
@@ -92,6 +93,17 @@ _recasing("lower", str.lower, "in lower case", "lower lowercase small")
 _recasing("title", str.title, "with capital initials", "capitalise capitalize title")
 
 
+@operator("unspaced", (TEXT,), TEXT, "{0} without spaces", "without spaces together", cost=2.0)
+def _unspaced(scene: Scene, text: str) -> str:
+    """A text without its spaces, as a form may want a phone or account number."""
+    return "".join(text.split())
+
+
+@inverse("unspaced")
+def _(sought: Sought) -> Arguments:
+    yield from ((form,) for form, text in known(sought.scene) if " " in text and text.replace(" ", "") == sought.text)
+
+
 def _longer(sought: Sought) -> Iterator[tuple[Form, str]]:
     return (
         (form, text) for form, text in known(sought.scene) if sought.text in text and bare(sought.text) != bare(text)
@@ -163,7 +175,7 @@ def _(sought: Sought) -> Arguments:
         return
     found: dict[tuple[int, int], Form] = {}
     values = sorted(known(sought.scene), key=lambda pair: -len(pair[1]))
-    if any(text == sought.text for _, text in values):
+    if any(text == sought.text for _, text in values) or spans_of(sought.scene, sought.text):
         return
     for form, text in values:
         for shown, source in ((text, form), (text.lower(), Form("lower", form)), (text.upper(), Form("upper", form))):

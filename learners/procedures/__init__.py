@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt
+from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, Task, Until
 from learners.alignment import Move, script
 from learners.lesson import Cell
@@ -94,6 +95,7 @@ class _Builder:
             steering.calendar(learner, moves)
             or steering.counter(learner, moves)
             or revealing.reveal(learner, moves)
+            or steering.persistence(learner, moves)
             or repetition(learner, moves, len(moves) if promised else 0)
             or self._single(moves, earlier)
         )
@@ -158,7 +160,11 @@ class _Builder:
                 part.opener
                 and part.instead
                 and not steered
-                and not (part.condition and branching.needs_no_branch(part, block) and part.idle)
+                and not (
+                    part.condition
+                    and branching.needs_no_branch(part, block)
+                    and (part.idle or superlatives_in(part.condition))
+                )
             ):
                 self.blocks = branching.with_branch(self.blocks, (cell,), part)
 

@@ -10,6 +10,7 @@ from dsl.forms import Form, Scene, both, conjuncts
 from dsl.inverse import attempt, contains
 from dsl.meanings import content_words, meanings
 from dsl.operators.actions import found_for
+from dsl.operators.superlatives import superlatives_in
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, Until, walk
 from dsl.text import words
@@ -26,7 +27,7 @@ OVERLAY = Form("overlay")
 _ALREADY = "ticked checked unticked unchecked selected enabled active activated on off set"
 _ABSENT = re.compile(
     r"\b(?:nothing|no (?:\w+ )?(?:results?|match(?:es)?|such)|(?:not|t|cannot) (?:be )?"
-    r"(?:there|found|find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
+    r"(?:there|one of|among|available|found|find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
 )
 _NUISANCE = "cookie cookies consent banner popup newsletter advert survey tour"
 
@@ -74,6 +75,8 @@ def needs_no_branch(part: Part, block: Block) -> bool:
     ):
         return True
     if form is None or form.op in ("accept", "dismiss"):
+        return True
+    if superlatives_in(text) and any(inner.op == "superlative" for inner in form.walk()):
         return True
     if form.op in ("tick", "untick", "select") and says(text, "already yet") and says(text, _ALREADY):
         return True
@@ -167,6 +170,10 @@ def described(cells: tuple[int, ...], part: Part, replaced: Block | None = None)
             pieces.append(clause)
     steps: list[Node] = []
     for piece in (piece for piece in pieces if not commands(piece, "skip ignore")):
+        again = replaced and re.fullmatch(r"\w+ (?:it|that)(?: (?:there|from|in)\b.*)?", piece) and commands(piece)
+        if replaced and again and isinstance(shown := replaced.nodes[-1], Step):
+            steps.append(Step(cells, piece, shown.readings, None, shown.habits))
+            continue
         form = _by_analogy(piece, part, replaced) if replaced and not steps else None
         step = Step(cells, piece, (Reading(form, BY_ANALOGY),) if form else (), None, Habits(commits=True))
         steps.append(ForEach(cells, Form("all"), (step,)) if quantifies(piece) else step)
@@ -174,7 +181,7 @@ def described(cells: tuple[int, ...], part: Part, replaced: Block | None = None)
 
 
 def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:
-    if not commands(deed, "click press hit tap use choose") or not replaced.moves:
+    if not commands(deed, "click press hit tap use choose open") or not replaced.moves:
         return None
     scene, anchors = replaced.moves[0].scene, anchors_of(replaced.form)
     if not anchors and (among := set_of(replaced.form)) and is_listed(scene.page, replaced.moves[0].target):
@@ -184,6 +191,7 @@ def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:
     )[1:]
     named = [" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1)]
     names: list[tuple[Form | str, str]] = [(name, name) for name in named if name not in ("icon", "button", "link")]
+    names += [("more", "more")] if says(deed, "menu") else []
     options = alternatives(part.condition)
     if re.search(r"\b(?:that|its|the matching|the same) (?:icon|button|link|one)\b", deed) and says(
         part.condition, "quoted"

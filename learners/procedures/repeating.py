@@ -75,7 +75,11 @@ def _passes(moves: Sequence[Move], length: int) -> _Passes:
             break
         before = found.passes[-1][-1]
         own_words = block[0].cells[0] != before.cells[0] and block[0].sentence not in ("", moves[0].sentence)
-        if own_words and not continues(block[0].sentence) and not _about_an_item(block[0], moves[0]):
+        if (
+            own_words
+            and not (continues(block[0].sentence) or repeats(block[0].sentence))
+            and not _about_an_item(block[0], moves[0])
+        ):
             break
         found.turns.extend(moves[at : at + turned])
         found.passes.append(block)
@@ -195,7 +199,8 @@ def _for_elements(learner: Learner, found: _Passes, said: bool, rest: Sequence[M
     group = list(dict.fromkeys(row for move in found.leads if (row := _same_element(move, first.page)) is not None))
     if first.target < 0 or (len(group) < len(found.leads) and not found.turns and len(group) < 2):
         return ()
-    if len(found.leads) == 1 and not _one_of_several(first):
+    alone = all(move.op != first.op or move.cells != first.cells for move in rest)
+    if len(found.leads) == 1 and not (alone and _one_of_several(first) and (first.position == 0 or first.op != "type")):
         return ()
     about_all = [move for move in found.moves if len(found.passes[0]) == 1 and not turns_page(move)]
     lead = learner.step(replace(first, words=words_of([first, *about_all])), [*found.passes[0][1:], *rest], group)

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from dsl.forms import Form, Scene, both, conjuncts
 from dsl.inverse import attempt, contains, features
+from dsl.operators.actions import found_for
 from dsl.operators.navigation import grew, onward, page_number, pagers, usable
 from dsl.page import State
 from dsl.structure import caption, make, records, targets, things
@@ -17,7 +18,7 @@ from learners.alignment import Move
 from learners.habits import may_commit
 from learners.phrases import parts, repeats
 from learners.prior import is_bound
-from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
+from learners.procedures.steps import Learned, Learner, anchors_of, cells_of, made, set_of, words_of
 from learners.sentences import echoes, says
 
 NEXT_PAGE = Form("next_page")
@@ -156,6 +157,8 @@ def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | I
             and not says(caption(move.page, turn), "page more")
         )
         return None if wizard else _until(move.cells, "", goal, NEXT_PAGE)
+    if (menu := _overflow(step, move)) is not None:
+        return _until(move.cells, "", goal, menu)
     for family in (Form("role", "tab"), Form("word", "folder")):
         rows = scene.evaluate(family) & targets(move.page) & usable(move.page)
         if family.op == "role" and rows.any() and not rows[move.target] and _numbered(scene, family):
@@ -163,6 +166,22 @@ def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | I
         if family.op == "word" and _in_tree(move):
             return _until(move.cells, "", goal, family)
     return None
+
+
+def _overflow(step: Step, move: Move) -> Form | None:
+    """The "more" menu of the target's record, where the run's values choose which of its actions is taken."""
+    form = step.readings[0].form
+    anchors, among = anchors_of(form), set_of(form)
+    if (
+        move.op != "click"
+        or not anchors
+        or not among
+        or not any(p.op == "text" and is_bound(p) for p in conjuncts(among))
+    ):
+        return None
+    menu = both(Form("text", "more"), *anchors)
+    rows = found_for(move.scene, "click", "the", menu)
+    return menu if len(rows) == 1 and rows[0] != move.target and move.scene.current != rows[0] else None
 
 
 def one_page_only(cells: tuple[int, ...]) -> If:

@@ -1,7 +1,8 @@
-"""Pressing one of two arrows until something shows the wanted value: a calendar's month, or a counter's number."""
+"""Pressing until something shows the wanted value: a calendar's month, a counter's number, or a text."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -14,11 +15,12 @@ from dsl.operators.navigation import arrows
 from dsl.page import Page
 from dsl.spans import NUMBER
 from dsl.structure import fields, gaps
-from dsl.tasks import If, Node, Until
+from dsl.tasks import If, Node, Step, Until
 from dsl.text import includes
 from learners.alignment import Move
 from learners.phrases import repeats
 from learners.prior import weigh
+from learners.procedures.conditions import conditions
 from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
 from learners.search import describe
 
@@ -75,6 +77,24 @@ def counter(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     value = Form("number_shown", shows)
     loop: Node = _steer(presses, Form("equals", value, wanted[0]), Form("less", value, wanted[0]), shows)
     return Learned((loop,), len(presses))
+
+
+def persistence(learner: Learner, moves: Sequence[Move]) -> Learned | None:
+    """Pressing one control until the page shows what the words say."""
+    first = moves[0]
+    presses = list(
+        takewhile(lambda move: move.op == "click" and move.name == first.name and move.cells == first.cells, moves)
+    )
+    ending = re.search(r"\b(?:until+|till?)\b(.+)", first.sentence, re.IGNORECASE)
+    if not (presses and ending and (after := presses[-1].shown.after)) or not isinstance(
+        step := learner.step(first), Step
+    ):
+        return None
+    ended = Scene(after, first.scene.request, first.scene.values)
+    for condition in conditions(ending[1].strip(" ."), ended):
+        if attempt(ended, condition) and not any(attempt(move.scene, condition) for move in presses):
+            return Learned((Until(cells_of(presses), condition, (step,)),), len(presses))
+    return None
 
 
 def _gauge(move: Move, after: Page) -> tuple[int, str] | None:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from dsl.actions import Action
-from dsl.forms import Form, Scene
-from dsl.tasks import ForEach, If, Step, Task, Until
+from dsl.forms import Scene
+from dsl.tasks import Step, Task
 from learners.protocol import Ranking
 
 Status = Literal["done", "unsure", "failed"]
 ITEM = "item"
-_TRACE = 0.05  # a reading with less than this does not make its input a must
 
 
 @dataclass(frozen=True)
@@ -66,18 +65,7 @@ class Halt(Exception):
 
 def needs(task: Task) -> set[str]:
     """The inputs that a task uses: all its names but those that it reads, and a loop's item."""
-    forms = [part for form in _forms(task) for part in form.walk()]
+    forms = list(task.parts())
     made = {str(form.args[1]) for form in forms if form.op == "read"}
     made |= {ITEM} if any(form.op in ("items", "listed") for form in forms) else set()
     return {str(form.args[0]) for form in forms if form.op == "input"} - made
-
-
-def _forms(task: Task) -> Iterator[Form]:
-    for node in task.nodes():
-        match node:
-            case Step():
-                yield from (r.form for k, r in enumerate(node.readings) if k == 0 or r.p >= _TRACE)
-            case ForEach():
-                yield node.over
-            case Until() | If():
-                yield node.condition

@@ -14,7 +14,7 @@ from dsl.operators.navigation import grew
 from dsl.page import Page
 from dsl.tasks import ForEach, If, Node, Step, Stop, Task, Until, walk
 from dsl.text import shorten
-from learners.decide import sure
+from learners.decide import sure, untaught
 from learners.notices import differs, signature
 from learners.protocol import Backend
 from learners.ranking import sought
@@ -41,6 +41,8 @@ async def run(
         if given.url is not None:
             await tab.open(given.url)
         await state.look()
+        if reason := untaught(task, state.request):
+            raise Halt(reason)
         await _Walk(task, stepper).nodes(task.body)
         await stepper.end_dialogs()
         if not task.body:
