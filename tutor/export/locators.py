@@ -18,12 +18,12 @@ from dsl.inverse import attempt
 from dsl.operators.descriptions import texts_of
 from dsl.operators.sets import members
 from dsl.page import Page
-from dsl.structure import controls, fields, first_class, nearby_captions, outermost, records
+from dsl.structure import controls, fields, first_class, make, nearby_captions, outermost, records
 from dsl.text import bare
 from tutor.export.helpers.elements import css_string
 from tutor.export.source import Inexpressible, literal
 
-_PLAIN = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+PLAIN = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
 _PATTERNS = {"text": "{}", "label": "{}", "includes": "containing({})", "starts": "starting({})", "ends": "ending({})"}
 _PATTERNS |= {"exactly": "exactly({})", "stated": "stating({})"}
 _REGIONS = ("overlay", "inside", "same", "same_row", "in_rows", "column", "follows")  # from the widest
@@ -37,6 +37,7 @@ _STATES = {
     "collapsed": "[aria-expanded=false], details:not([open]) > summary",
     "focused": ":focus",
 }
+_ARIA_ROW = "xpath=ancestor-or-self::*[@role='row'][1]"
 _ANY_RECORD = "xpath=ancestor::*[self::tr or self::li or self::article or @role='row' or @role='listitem'][1]"
 
 
@@ -73,22 +74,34 @@ class Locators:
                 return Example(scene, int(found[0]))
         return None
 
-    def of(self, form: Form, use: str = "", example: Example | None = None) -> str:
-        """`use` is the action that the elements are for, "region" if they stand around others, or "exists"."""
+    def of(self, form: Form, use: str = "", example: Example | None = None, before: list[str] | None = None) -> str:
+        """`use` is the action that the elements are for, "region" if they stand around others, or "exists".
+
+        If there is a list for statements to come `before`, the row to search in gets one of its own.
+        """
         example = example or self.example(form)
         root, parts = frame_of(example), [part for part in conjuncts(form) if part.op != "all"]
         regions = sorted((part for part in parts if part.op in _REGIONS), key=lambda part: _REGIONS.index(part.op))
         filters = sorted((part for part in parts if part.op in _FILTERS), key=lambda part: _FILTERS.index(part.op))
         atoms = [part for part in parts if part not in regions and part not in filters]
         scope = root
-        if not atoms and regions and regions[-1].op != "inside" and self._is_whole(regions[-1], use, example):
+        sided = any(part.op in _SIDES for part in filters)
+        if (
+            not (atoms or sided)
+            and regions
+            and regions[-1].op != "inside"
+            and self._is_whole(regions[-1], use, example)
+        ):
             innermost = regions.pop()
             if regions and innermost.op == "column":
                 scope = self._region(regions.pop(), root)
             found = self._region(innermost, scope)
         else:
             if regions and self._can_scope(regions[-1], atoms, example):
-                scope = self._region(regions.pop(), root)
+                scope = self._region(region := regions.pop(), root)
+                if before is not None and region.op in ("same", "same_row", "in_rows"):
+                    before.append(f"row = {scope}")
+                    scope = "row"
             first, *rest = self._atoms(atoms, use, example)
             found = first.replace("\0", scope) + "".join(f".and_({atom.replace(chr(0), root)})" for atom in rest)
         for region in regions:
@@ -122,12 +135,12 @@ class Locators:
                 return self.of(outer, "region")
             case "follows", [Form() as anchor]:
                 return f"following({self.of(anchor)})"
-            case "same", [str(kind), Form() as anchor] if all(map(_PLAIN.fullmatch, kind.split("."))):
-                tag, _, name = kind.partition(".")
-                test = _has_class(name) if name else "[not(normalize-space(@class))]"
-                return f"{self.of(anchor)}.locator({literal(f'xpath=ancestor-or-self::{tag}{test}[1]')})"
+            case "same", [str(kind), Form() as anchor] if all(map(PLAIN.fullmatch, kind.split("."))):
+                if "." in kind:
+                    return f"around({self.of(anchor)}, {literal(kind)})"
+                return f'{self.of(anchor)}.locator("xpath=ancestor-or-self::{kind}[not(normalize-space(@class))][1]")'
             case "same_row", [Form() as anchor]:
-                return f"{self.of(anchor)}.locator({literal(_record_of(self.example(anchor)))})"
+                return _record_of(self.of(anchor), self.example(anchor))
         raise Inexpressible(english(form))
 
     def _filtered(self, found: str, form: Form, example: Example | None) -> str:
@@ -163,7 +176,7 @@ class Locators:
             written += [able] * (able not in written and not any(atom.op == "role" for atom in atoms))
         if written:
             return written
-        if example is None or not _PLAIN.fullmatch(example.get("tag")):
+        if example is None or not PLAIN.fullmatch(example.get("tag")):
             raise Inexpressible("an element of a kind that was not shown")
         return [f'\0.locator("{example.get("tag")}:visible")']
 
@@ -179,15 +192,15 @@ class Locators:
                 return f'\0.locator("[type={role}], [role={role}]")'
             case "role", ["button"] if example and (example.get("tag") == "summary" or hidden):
                 return '\0.locator("[type=file]")' if hidden else '\0.locator("summary:visible")'
-            case "role", [str(role)] if _PLAIN.fullmatch(role):
+            case "role", [str(role)] if PLAIN.fullmatch(role):
                 return self._lifted(
                     f"\0.get_by_role({literal(role)})", example, example and example.get("role") == role
                 )
-            case "tag", [str(tag)] if _PLAIN.fullmatch(tag):
+            case "tag", [str(tag)] if PLAIN.fullmatch(tag):
                 return f"\0.locator({literal(tag + visible)})"
             case "id" | "field" as op, [str(name)]:
                 selector = f"[{'id' if op == 'id' else 'name'}={css_string(name)}]"
-                selector = f"#{name}" if op == "id" and _PLAIN.fullmatch(name) else selector
+                selector = f"#{name}" if op == "id" and PLAIN.fullmatch(name) else selector
                 return self._lifted(f"\0.locator({literal(selector + visible)})", example, example and example.get(op))
             case "id", [name]:
                 return f'control_of(\0.locator("[id=" + css_string({self.value(name)}) + "]{visible}"))'
@@ -218,16 +231,17 @@ class Locators:
         if form.op == "label" or (example and fields(example.page)[example.element]):
             if not example or example.element not in nearby_captions(example.page) or self._is_hint(form, example):
                 return f"labelled(\0, {words})"
-            return f"field_beside(saying(\0, {words}){', before=True' * _precedes_caption(example)})"
+            return f"field_beside({self._saying(words)}{', before=True' * _precedes_caption(example)})"
         if by_role and example and form.op == "text":
             if (role := _named_role(example)) and self._is_name(form, example):
                 return f"\0.get_by_role({literal(role)}, name=whole({value}))"
             if (taught := example.words(form)) and taught not in map(bare, texts_of(example.page, example.element)):
                 raise Inexpressible(f"the icon that stands for {english(form)}")
-        found = f"saying(\0, {words})"
-        if form.op == "stated":
-            found += '.and_(\0.locator(":not(button, th, label, select, option, input, [role=button], [role=tab])"))'
-        return f"outside({found}, request)" if self.has_request else found
+        offers = ":not(button, th, label, select, option, input, [role=button], [role=tab])"
+        return self._saying(words) + f".and_(\0.locator({literal(offers)}))" * (form.op == "stated")
+
+    def _saying(self, words: str) -> str:
+        return f"outside(saying(\0, {words}), request)" if self.has_request else f"saying(\0, {words})"
 
     def _is_name(self, form: Form, example: Example) -> bool:
         name = example.get("name") or example.page.text_of(example.element)
@@ -269,22 +283,18 @@ def _precedes_caption(example: Example) -> bool:
     return bool(said[np.abs(said - i).argmin()] > i)
 
 
-def _has_class(name: str) -> str:
-    return f"[contains(concat(' ', @class, ' '), ' {name} ')]"
-
-
-def _record_of(anchor: Example | None) -> str:
-    """The path from an anchor to its row, list item or card."""
-    if anchor is None or (record := int(records(anchor.page)[anchor.element])) < 0:
-        return _ANY_RECORD
-    page, tag, name = anchor.page, anchor.page.get("tag", record), first_class(anchor.page, record)
-    passed = [i for i in (anchor.element, *page.ancestors(anchor.element)) if i > record]
-    axis = "ancestor" if passed else "ancestor-or-self"
-    passed = passed[1:]
-    if not _PLAIN.fullmatch(tag):
-        return _ANY_RECORD
-    if tag not in ("tr", "li", "article") and page.get("role", record) == "row":
-        return f"xpath={axis}::*[@role='row'][1]"
-    if tag not in ("tr", "li", "article") and _PLAIN.fullmatch(name):
-        return f"xpath={axis}::{tag}{_has_class(name)}[1]"
-    return f"xpath={axis}::{tag}[{1 + sum(page.get('tag', i) == tag for i in passed)}]"
+def _record_of(found: str, anchor: Example | None) -> str:
+    """The row, list item or card that each of some anchors is in."""
+    record = int(records(anchor.page)[anchor.element]) if anchor else -1
+    if anchor is None or record < 0 or not PLAIN.fullmatch(tag := anchor.page.get("tag", record)):
+        return f"{found}.locator({literal(_ANY_RECORD)})"
+    page = anchor.page
+    if tag not in ("tr", "li", "article"):
+        if page.get("role", record) == "row":
+            return f"{found}.locator({literal(_ARIA_ROW)})"
+        if PLAIN.fullmatch(first_class(page, record)):
+            return f"around({found}, {literal(make(page, record))})"
+    passed = [i for i in (anchor.element, *page.ancestors(anchor.element)) if i > record and page.get("tag", i) == tag]
+    if not passed:
+        return f"around({found}, {literal(tag)})"
+    return f'{found}.locator("xpath=ancestor::{tag}[{1 + len(set(passed) - {anchor.element})}]")'

@@ -10,7 +10,7 @@ from dsl.errors import TutorError
 from dsl.tasks import ForEach, Step, Task, walk
 from sessions.session import Session
 from tutor.batch.credentials import variable
-from tutor.export.source import comment, indented, literal, support
+from tutor.export.source import comment, free_names, indented, literal, support
 from tutor.export.statements import Statements
 from tutor.export.values import PLACEHOLDER, Variables
 
@@ -32,8 +32,10 @@ def to_playwright(session: Session) -> Script:
     variables = Variables(session, _lists(session.task))
     statements = Statements(variables)
     body = statements.task()
-    reads_request = any(isinstance(n, ast.Name) and n.id == "goal" for n in ast.walk(ast.parse("\n".join(body))))
-    opening = _opening(variables, reads_request)
+    used = free_names(ast.parse("\n".join(body)))
+    parts = [line for name, line in variables.parts.values() if name in used]
+    reads_request = bool(parts) or "goal" in used
+    opening = [*_opening(variables, reads_request), *parts]
     lists = ", ".join(f"{literal(name)}: []" for name in sorted(variables.lists))
     run = [
         *_signature(variables, reads_request),
@@ -100,4 +102,4 @@ def _call(variables: Variables) -> str:
     session = variables.session
     secrets = [(parameter, name) for name, parameter in variables.names.given.items() if name in session.secrets]
     listed = ", ".join(f"{literal(parameter)}: {literal(variable(name))}" for parameter, name in secrets)
-    return f"main(run, secrets={{{listed}}}{', brief=True' * bool(session.origins)})"
+    return f"main(run, secrets={{{listed}}})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import keyword
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -16,8 +17,8 @@ from tutor.printing import plain
 
 WIDTH = 120
 _HELPERS = ("site", "elements", "actions", "loops", "texts", "tables")
-_OWN = "page site url goal request outputs run it item current cell self headless load_storage browser help".split()
-_OWN += ["URL", "GOAL", "SECRET_ORIGINS"]
+_FLAGS = "url goal headless load_storage browser help".split()
+_VARIABLES = re.compile(r"page|site|request|outputs|run|it|item|current|cell|row|asked_\d+|URL|GOAL|SECRET_ORIGINS")
 
 
 class Inexpressible(Exception):
@@ -47,10 +48,11 @@ class Names:
         if name not in self.given:
             stem = "".join(c if f"a{c}".isidentifier() else "_" for c in unicodedata.normalize("NFKC", name)).strip("_")
             stem = stem if stem.isidentifier() else f"input_{stem}".strip("_")
-            taken = {*_OWN, *(other.strip("_") for other in self.given.values())}
+            taken = {*_FLAGS, *(other.strip("_") for other in self.given.values())}
             stem = next(s for s in (stem, *(f"{stem}_{n}" for n in range(2, len(taken) + 3))) if s not in taken)
             # A trailing underscore is not part of the flag.
-            self.given[name] = stem + "_" * (keyword.iskeyword(stem) or stem in _library() or hasattr(builtins, stem))
+            ours = stem in _library() or bool(_VARIABLES.fullmatch(stem))
+            self.given[name] = stem + "_" * (ours or keyword.iskeyword(stem) or hasattr(builtins, stem))
         return self.given[name]
 
 
@@ -67,18 +69,18 @@ def _library() -> dict[str, _Definition]:
     for helper in _HELPERS:
         text = (files("tutor.export.helpers") / f"{helper}.py").read_text("utf-8")
         for node in ast.parse(text).body:
-            written = ast.get_source_segment(text, node) or ""
+            written = "\n".join(text.split("\n")[node.lineno - 1 : node.end_lineno])
             match node:
                 case ast.Import():
                     found |= {alias.name: _Definition("", frozenset(), "") for alias in node.names}
                 case ast.ImportFrom(module=str(module)) if not module.startswith("tutor"):
                     found |= {alias.name: _Definition("", frozenset(), module) for alias in node.names}
                 case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
-                    found[name] = _Definition(written, frozenset(_free_names(node)))
+                    found[name] = _Definition(written, frozenset(free_names(node)))
     return found
 
 
-def _free_names(tree: ast.AST) -> set[str]:
+def free_names(tree: ast.AST) -> set[str]:
     nodes = list(ast.walk(tree))
     bound = {node.arg for node in nodes if isinstance(node, ast.arg)}
     bound |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
@@ -87,7 +89,7 @@ def _free_names(tree: ast.AST) -> set[str]:
 
 def support(code: str) -> tuple[str, str]:
     """The imports and the helpers that some code needs."""
-    library, needed, waiting = _library(), set(), _free_names(ast.parse(code))
+    library, needed, waiting = _library(), set(), free_names(ast.parse(code))
     while waiting:
         if (name := waiting.pop()) in library and name not in needed:
             needed.add(name)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from dsl.english import english
 from dsl.forms import Form, Scene, Type, both
 from dsl.inverse import attempt
@@ -30,6 +32,7 @@ class Statements:
         self._cells = {cell.id: cell for cell in variables.session.cells}
         self._said: set[int] = set()
         self._loops: list[ForEach] = []
+        self._last_uid = -1  # the taught element that "it" would mean
         self.gaps: list[str] = []
 
     def task(self) -> list[str]:
@@ -65,8 +68,9 @@ class Statements:
         numbers = [k for k, cell in enumerate(self._cells, 1) if cell in node.cells]
         sentence = next((cell.sentence for cell in self._cells.values() if cell.id in node.cells), "")
         place = f"Step {numbers[0]}" + f" (“{shorten(sentence)}”)" * bool(sentence) if numbers else "A step"
-        self.gaps.append(f"{place}: {why.rstrip('.')}.")
-        return [f"raise Stopped({literal(self.gaps[-1])})  # TODO: write this step"]
+        gap = f"{place}: {why.rstrip('.')}."
+        self.gaps += [gap] * (gap not in self.gaps)
+        return [f"raise Stopped({literal(gap)})  # TODO: write this step"]
 
     def _node(self, node: Node, later: Sequence[Node]) -> list[str]:
         match node:
@@ -121,6 +125,8 @@ class Statements:
             answers.append(node)
         lines = [line for answer in answers for line in self._answer(answer)]
         lines += self._first_expressible(step, pin=_uses_current(later[len(answers) :][:1]) and not self._in_elements())
+        if example := self._example(step):
+            self._last_uid = int(example.page["uid"][example.element])
         if (form := step.readings[0].form).op == "read":
             self._variables.outputs.add(str(form.args[1]))
             return lines
@@ -158,8 +164,10 @@ class Statements:
         expressions, example = self._expressions(step), self._example(step)
         if form.op == "press":
             return [f"page.keyboard.press({expressions.of(form.args[0])})"]
-        target = self._target(step, form, expressions, example)
-        lines, target = ([f"it = pinned({frame_of(example)}, {target})"], "it") if pin else ([], target)
+        lines: list[str] = []
+        target = self._target(step, form, expressions, example, lines)
+        if pin:
+            lines, target = [*lines, f"it = pinned({frame_of(example)}, {target})"], "it"
         match form.op, form.args[1:]:
             case "click" | "dblclick" | "hover", []:
                 return [*lines, f"{target}.{form.op}()"]
@@ -185,7 +193,9 @@ class Statements:
                 return [*lines, f"{target}.drag_to({landing})"]
         raise Inexpressible(english(form))
 
-    def _target(self, step: Step, form: Form, expressions: Expressions, example: Example | None) -> str:
+    def _target(
+        self, step: Step, form: Form, expressions: Expressions, example: Example | None, lines: list[str]
+    ) -> str:
         quantifier, sought = form.child().op, form.child().child()
         if quantifier == "every":
             if not self._in_elements():
@@ -198,7 +208,8 @@ class Statements:
                 sought = next((one for one in tied if members(scene, one).tolist() == [example.element]), sought)
             elif intent and len(members(scene, sought)) > 1 and _all_alike(example, members(scene, sought).tolist()):
                 return f"any_alike({expressions.locators.of(sought, form.op, example)})"
-        return expressions.locators.of(sought, form.op, example) + ".first" * (quantifier == "any")
+        several = quantifier == "any" and sought.op not in ("next_page", "untried")
+        return expressions.locators.of(sought, form.op, example, lines) + ".first" * several
 
     def _is_secret(self, text: Form | str | int, example: Example | None) -> bool:
         parts = text.walk() if isinstance(text, Form) else ()
@@ -234,6 +245,8 @@ class Statements:
 
     def _passes(self, scene: Scene) -> list[Scene]:
         """A taught scene as the enclosing loops would have seen it."""
+        if scene.current is None and (rows := np.flatnonzero(scene.page["uid"] == self._last_uid)).size:
+            scene = replace(scene, current=int(rows[0]))
         scenes = [scene]
         for loop in self._loops:
             if (over := attempt(scene, loop.over)) is None:

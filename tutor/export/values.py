@@ -8,22 +8,20 @@ from dataclasses import dataclass, field
 
 from dsl.english import english
 from dsl.forms import Form, Scene
-from dsl.inverse import attempt
 from dsl.spans import GAP
 from dsl.tasks import Task
-from dsl.text import placeholder
+from dsl.text import placeholder, shorten
 from sessions.session import Session
-from tutor.export.helpers.site import Stopped
-from tutor.export.helpers.texts import size
-from tutor.export.locators import Example, Locators, frame_of
-from tutor.export.source import Inexpressible, Names, literal
+from tutor.export import tables
+from tutor.export.locators import Locators
+from tutor.export.source import Inexpressible, Names, comment, literal
 
 PLACEHOLDER = re.compile(placeholder(f"([^{placeholder('')[1]}]*)"))
-_ORDERS = {"gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 # A template takes the expressions for the form's arguments.
 _TEMPLATES = {
     "quoted": "member(quotations(goal), {0})",
     "number": "member(numbers_in(goal), {0})",
+    "ordinal": "ordinal_in(goal)",
     "items": "items({0})",
     "the_item": "only({0})",
     "upper": "{0}.upper()",
@@ -43,27 +41,6 @@ _TEMPLATES = {
     "less": "size({0}) < size({1})",
     "unless": "not ({0})",
     "either": "{0} or {1}",
-    "hop": "cell_texts({0}, {1})",
-    "first_row": "{0}.first",
-    "last_row": "{0}.last",
-    "count": "str({0}.count())",
-    "filter_eq": "where({0}, {1}, lambda cell: same_text(cell, {2}))",
-    "filter_ne": "where({0}, {1}, lambda cell: not same_text(cell, {2}))",
-    "filter_in": "where({0}, {1}, containing({2}).search)",
-    "filter_not_in": "where({0}, {1}, lambda cell: not containing({2}).search(cell))",
-    "filter_blank": 'where({0}, {1}, lambda cell: cell.casefold() in ("", "-", "–", "—", "n/a"))',
-    "filter_filled": 'where({0}, {1}, lambda cell: cell.casefold() not in ("", "-", "–", "—", "n/a"))',
-}
-_NUMERIC = {
-    "argmax": "extreme({0}, {1}, max)",
-    "argmin": "extreme({0}, {1}, min)",
-    "max": "digits(max(map(number, filter(None, cell_texts({0}, {1})))))",
-    "min": "digits(min(map(number, filter(None, cell_texts({0}, {1})))))",
-    "sum": "digits(sum(map(number, filter(None, cell_texts({0}, {1}))), Decimal()))",
-    **{
-        f"filter_{name}": f"where({{0}}, {{1}}, lambda cell: cell and size(cell) {sign} size({{2}}))"
-        for name, sign in _ORDERS.items()
-    },
 }
 
 
@@ -75,6 +52,14 @@ class Variables:
     lists: frozenset[str]  # the outputs that are read more than once
     names: Names = field(default_factory=Names)
     outputs: set[str] = field(default_factory=set)  # those that an earlier step reads
+    parts: dict[str, tuple[str, str]] = field(default_factory=dict)  # by expression: a name, and the line that sets it
+
+    def part(self, example: str, context: str) -> str:
+        """The variable for a span of the request. All are worked out first, so a strange request changes nothing."""
+        found = f"asked(goal, {literal(_request_pattern(self.session.task, example, context))})"
+        name = f"asked_{len(self.parts) + 1}"
+        line = f"{name} = {found}  {comment(f'Taught with {shorten(example, 30)}')[0]}"
+        return self.parts.setdefault(found, (name, line))[0]
 
     def text(self, text: str) -> str:
         """A literal, with each secret's parameter in the place of its placeholder."""
@@ -99,15 +84,15 @@ class Expressions:
     def of(self, form: Form | str | int) -> str:
         if not isinstance(form, Form):
             return self.variables.text(form) if isinstance(form, str) else str(form)
-        if form.op in _NUMERIC:
-            self._check_numbers(form)
-        if template := _TEMPLATES.get(form.op) or _NUMERIC.get(form.op):
+        if form.op in tables.OPERATORS:
+            return tables.expression(form, self.scenes, self.of)
+        if template := _TEMPLATES.get(form.op):
             return template.format(*map(self.of, form.args))
         match form.op, form.args:
             case "input", [str(name)]:
                 return self._input(name)
             case "matching", [str(example), str(context)]:
-                return f"asked(goal, {literal(_request_pattern(self.variables.session.task, example, context))})"
+                return self.variables.part(example, context)
             case "listed", [str(example), str(context)]:
                 return f"items({self.of(Form('matching', example, context))})"
             case "number_shown", [source]:
@@ -120,8 +105,6 @@ class Expressions:
                 return f"str({self.locators.of(counted)}.count())"
             case "exists", [Form() as sought]:
                 return f"{self.locators.of(sought, 'exists')}.count()"
-            case "rows", [str(heading)]:
-                return f"table_rows({self._table_frame(form)}, {literal(heading)})"
         raise Inexpressible(english(form))
 
     def _input(self, name: str) -> str:
@@ -130,31 +113,6 @@ class Expressions:
         if name in self.variables.outputs:
             return f"outputs[{literal(name)}]" + "[-1]" * (name in self.variables.lists)
         return self.variables.names[name]
-
-    def _table_frame(self, form: Form) -> str:
-        for scene in self.scenes:
-            if (rows := attempt(scene, form)) is not None and rows.indices:
-                row = Example(scene, rows.table.row_elements[rows.indices[0]])
-                if row.get("role") != "row":
-                    raise Inexpressible("cards that tutor reads as a table")
-                return frame_of(row)
-        return "page"
-
-    def _check_numbers(self, form: Form) -> None:
-        """The script reads plain numbers and ISO dates. It would take "Mar 3" or "2 h" for a mere number."""
-        heading = str(form.args[1])
-        for scene in self.scenes:
-            if (rows := attempt(scene, form.child())) is not None and rows.table.position(heading) is not None:
-                cells = rows.table.column(heading)
-                texts = [cells.texts[i] for i in rows.table.body.indices if cells.texts[i]]
-                try:
-                    sizes = [float(size(text)) for text in texts]
-                except Stopped:
-                    sizes = []
-                dates = form.op not in ("max", "min", "sum") and all(re.fullmatch(r"\d{4}-\d\d-\d\d", t) for t in texts)
-                if not dates and sizes != [cells.sizes[i] for i in rows.table.body.indices if cells.texts[i]]:
-                    raise Inexpressible(f"the order of the values under “{heading}”")
-                return
 
 
 def _request_pattern(task: Task, example: str, context: str) -> str:
@@ -172,10 +130,10 @@ def _request_pattern(task: Task, example: str, context: str) -> str:
     for begins, ends in sorted(spans):
         if at and not taught[at:begins].strip():
             raise Inexpressible("two values of the request with no word between them")
-        pattern += _escaped(taught[at:begins]) + ("(.+?)" if begins == start else ".+?")
+        pattern += _escaped(taught[at:begins]) + ("(.+)" if begins == start else ".+")
         at = ends
-    return pattern + _escaped(taught[at:].rstrip(". ")) + r"\.?"
+    return pattern + _escaped(taught[at:].rstrip().removesuffix("."))
 
 
 def _escaped(text: str) -> str:
-    return PLACEHOLDER.sub(".+?", re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", re.sub(r"\s+", " ", text)))
+    return PLACEHOLDER.sub(".+", re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", re.sub(r"\s+", " ", text)))

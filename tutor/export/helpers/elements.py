@@ -150,6 +150,13 @@ def outermost(found: Locator) -> Locator:
     return keep(found, "(e, _, all) => !all.some(other => other !== e && other.contains(e))")
 
 
+def around(found: Locator, kind: str) -> Locator:
+    """The nearest element of a kind, such as "tr" or "div.card", that holds each of some others."""
+    tag, _, name = kind.partition(".")
+    test = f"[contains(concat(' ', @class, ' '), ' {name} ')]" if name else ""
+    return found.locator(f"xpath=ancestor-or-self::{tag}{test}[1]")
+
+
 def following(captions: Locator) -> Locator:
     """What comes straight after a caption, as a definition does after its term."""
     return captions.locator("xpath=ancestor-or-self::*[following-sibling::*][1]/following-sibling::*[1]")
@@ -204,7 +211,7 @@ def next_page(scope: Scope) -> Locator:
         if (/^((go to )?(the )?next( page)?\s*[>›»→]?|[>›→]|older( posts)?|(load|show|see|view) more.*)$/i.test(said))
             return true;
         const before = (e.parentElement.children.length > 1 ? e : e.parentElement).previousElementSibling;
-        const showing = "[aria-current], .active, .current, :disabled";
+        const showing = "[aria-current], [aria-selected=true], .active, .current, :disabled";
         return /^\d+$/.test(e.innerText) && +before?.innerText === e.innerText - 1 && (
             before.matches(showing) || before.querySelector(showing)
             || !(before.matches("a[href], button") || before.querySelector("a[href], button")));

@@ -16,7 +16,7 @@ from traceback import walk_tb
 from typing import Any
 from urllib.parse import quote
 
-from playwright.sync_api import Dialog, Download, Error, Page, Request, Response, sync_playwright
+from playwright.sync_api import Dialog, Download, Error, Page, Request, Response, TimeoutError, sync_playwright
 
 PATIENCE = 10  # seconds to wait for an element, or for the site to come to rest
 TRACK_TIMERS = """window.pendingTimers ??= (() => {
@@ -176,12 +176,17 @@ class Site:
             dialog.dismiss()
 
 
-def main(run: Callable[..., object], secrets: Mapping[str, str], brief: bool = False) -> None:
-    """Give each parameter of `run` a flag, and print the outcome as JSON.
+def explained(error: Exception) -> str:
+    """Playwright's own message quotes the page, where a secret may show, and each locator in full."""
+    if several := re.search(r"strict mode violation.* resolved to (\d+) elements", str(error)):
+        return f"{several[1]} elements fit, where one was meant."
+    if isinstance(error, TimeoutError) and str(error).startswith("Locator."):
+        return "Nothing on the page fits, or what fits is covered or disabled."
+    return str(error).partition("\n")[0]
 
-    `secrets` names the environment variable of each parameter that is a secret. `brief` shortens
-    Playwright's messages, which quote the page, where a secret may show.
-    """
+
+def main(run: Callable[..., object], secrets: Mapping[str, str]) -> None:
+    """Give each parameter of `run` a flag, and print the outcome as JSON. `secrets` come from environment variables."""
     parser = argparse.ArgumentParser(description=run.__doc__, allow_abbrev=False)
     for name, parameter in list(inspect.signature(run).parameters.items())[1:]:
         if name not in secrets:
@@ -206,8 +211,8 @@ def main(run: Callable[..., object], secrets: Mapping[str, str], brief: bool = F
             outcome = {"status": "done", "outputs": run(context.new_page(), **values)}
     except (Stopped, Error, OSError) as error:
         lines = [f"Line {line}: " for frame, line in walk_tb(error.__traceback__) if frame.f_code is run.__code__]
-        reason = "".join(lines) + (str(error).partition("\n")[0] if brief else str(error))
-        outcome = {"status": "unsure" if isinstance(error, Stopped) else "failed", "reason": reason}
+        reason = "".join(lines) + explained(error)
+        outcome = {"status": "stopped", "reason": reason}
     line = json.dumps(outcome)
     for secret in (values[name] for name in secrets):
         line = line.replace(json.dumps(secret)[1:-1], "(secret)").replace(quote(secret, safe=""), "(secret)")

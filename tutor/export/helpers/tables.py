@@ -1,4 +1,4 @@
-"""HTML tables and ARIA grids. A set of rows is a locator."""
+"""HTML tables, ARIA grids and repeated cards. A set of rows is a locator."""
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -37,20 +37,29 @@ def table_rows(scope: Scope, heading: str) -> Locator:
     return keep(column(scope, heading).locator("xpath=.."), body)
 
 
+def cards(scope: Scope, selector: str) -> Locator:
+    found = scope.locator(selector).filter(visible=True)
+    if found.evaluate_all("all => new Set(all.map(card => card.parentNode)).size") != 1:
+        raise Stopped(f"There is not exactly one list of {selector}.")
+    return found
+
+
 def cell_texts(rows: Locator, heading: str) -> list[str]:
-    return [" ".join(text.split()) for text in column(rows, heading).all_inner_texts()]
+    """One text for each row. Cards have no headings, so there "css=SELECTOR" names the part of each."""
+    if heading.startswith("css="):
+        part = "(rows, css) => rows.map(row => row.querySelector(css)?.innerText ?? '')"
+        texts = rows.evaluate_all(part, heading.removeprefix("css="))
+    elif len(texts := column(rows, heading).all_inner_texts()) != rows.count():
+        raise Stopped(f"Not every row has a cell under {heading!r}.")
+    return [" ".join(text.split()) for text in texts]
 
 
 def where(rows: Locator, heading: str, test: Callable[[str], object]) -> Locator:
     """The rows whose cell under a heading passes a test."""
-    passed = [bool(test(text)) for text in cell_texts(rows, heading)]
-    if len(passed) != rows.count():
-        raise Stopped(f"Not every row has a cell under {heading!r}.")
-    return keep(column(rows, heading), "(_, i) => value[i]", value=passed).locator("xpath=..")
+    return keep(rows, "(_, i) => value[i]", value=[bool(test(text)) for text in cell_texts(rows, heading)])
 
 
 def extreme(rows: Locator, heading: str, pick: Callable[[Sequence[Decimal]], Decimal]) -> Locator:
     """The rows with the lowest or highest value under a heading."""
-    if not (sizes := [size(text) for text in cell_texts(rows, heading) if text]):
-        raise Stopped(f"No row has a value under {heading!r}.")
+    sizes = [size(text) for text in cell_texts(rows, heading) if text]
     return where(rows, heading, lambda text: text and size(text) == pick(sizes))

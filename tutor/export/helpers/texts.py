@@ -8,12 +8,18 @@ from decimal import Decimal
 
 from tutor.export.helpers.site import Stopped
 
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+
 
 def asked(goal: str, pattern: str) -> str:
     """A part of the request, which must be worded as the taught one was."""
-    if not (found := re.fullmatch(pattern, " ".join(goal.split()), re.IGNORECASE)):
+    text = " ".join(goal.split()).removesuffix(".")
+    shortest, longest = (re.fullmatch(one, text, re.IGNORECASE) for one in (pattern.replace(".+", ".+?"), pattern))
+    if not (shortest and longest):
         raise Stopped("The request is not worded as the taught one was.")
-    return found[1]
+    if shortest[1] != longest[1]:
+        raise Stopped("The request can be read in two ways.")
+    return shortest[1]
 
 
 def quotations(text: str) -> list[str]:
@@ -47,12 +53,17 @@ def only(listed: Sequence[str]) -> str:
 
 def index_of(place: str) -> int:
     """From "3", "3rd" or "third" to 2."""
-    words = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
-    if place.casefold() in words:
-        return words.index(place.casefold())
+    if place.casefold() in ORDINALS:
+        return ORDINALS.index(place.casefold())
     if not (found := re.fullmatch(r"#?([1-9]\d*)(?:st|nd|rd|th)?", place)):
         raise Stopped(f"{place!r} is not a position.")
     return int(found[1]) - 1
+
+
+def ordinal_in(text: str) -> str:
+    """The one position that a text gives, such as "3rd" or "third", as a number."""
+    words = re.findall(rf"(?i)\b(?:\d+(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b", text)
+    return only([str(index_of(word) + 1) for word in words])
 
 
 def between(text: str, left: str, right: str) -> str:
