@@ -1,0 +1,113 @@
+"""Which question to ask about a task, if any."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from dsl.forms import Form
+from dsl.tasks import Task
+from learners.alignment import Move, script
+from learners.lesson import Cell
+from learners.protocol import Backend
+from learners.questions.gain import Aspect, Split, outcome, splits
+from learners.questions.records import Choice, Question
+from learners.questions.variations import variations
+from learners.questions.wording import worded
+from learners.ranking import rank_shown
+
+WORTH = 0.35  # the bits that an answer must be expected to give, for the person to be interrupted
+TEMPER = 0.6  # a posterior from one example is too sure of itself, so it is raised to this power
+READINGS, CHOICES, SLIGHT = 40, 4, 0.02  # the readings that are weighed; the choices offered, and their least share
+ASPECTS: tuple[Aspect, ...] = ("target", "value")
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """A demonstrated action with all its readings, best first, and the questions that would tell them apart."""
+
+    move: Move
+    forms: Sequence[Form]
+    p: Sequence[float]
+    splits: Sequence[Split]
+
+    def topic(self, aspect: Aspect) -> str:
+        """The start of a key. It names the action too, since a deleted cell's id is used again."""
+        move = self.move
+        return f"{move.cells[0]}.{move.position}.{_digest(move.op, move.name, move.action.text)}.{aspect}."
+
+
+def next_question(cells: Sequence[Cell], task: Task, backend: Backend, asked: Mapping[str, str]) -> Question | None:
+    """The question most worth asking. `asked` has the earlier answers by key, with an empty one for a skip."""
+    return next(questions(cells, task, backend, asked, WORTH), None)
+
+
+def questions(
+    cells: Sequence[Cell], task: Task, backend: Backend, asked: Mapping[str, str], worth: float = 0.0
+) -> Iterator[Question]:
+    """Every question that is still open and would give at least `worth` bits, best first."""
+    found = [(doubt, split) for doubt in _doubts(cells, task, backend) for split in doubt.splits]
+    for doubt, split in sorted(found, key=lambda pair: -pair[1].gain):
+        topic = doubt.topic(split.aspect)
+        # Someone who skips a question does not want it back in other words.
+        if split.gain < worth or any(key.startswith(topic) and not answer for key, answer in asked.items()):
+            continue
+        if (question := _question(doubt, split)) and question.key not in asked:
+            yield question
+
+
+def _doubts(cells: Sequence[Cell], task: Task, backend: Backend) -> Iterator[Doubt]:
+    moves = {(move.cells[0], move.position): move for move in script(cells) if isinstance(move, Move)}
+    for step in task.steps():
+        move = moves.get((step.cells[0], step.shown or 0))
+        if move and step.shown is not None and step.readings and not move.advice.pinned:
+            key = ("doubt", move.shown, move.words, move.advice, backend)
+            doubt = move.scene.remember(key, lambda move=move: _doubt(move, backend))  # type: ignore[misc]
+            if step.readings[0].form in doubt.forms[:1]:
+                yield doubt
+
+
+def _doubt(move: Move, backend: Backend) -> Doubt:
+    candidates = rank_shown(move.words, move.shown, backend, move.advice).candidates
+    forms, p = [one.form for one in candidates], np.array([one.p for one in candidates]) ** TEMPER
+    best = forms[:READINGS]
+    if len(best) < 2:
+        return Doubt(move, forms, p.tolist(), ())
+    p /= p[:READINGS].sum()
+    imagined = variations(move.scene, move.action.target, best)
+    found = [split for aspect in ASPECTS for split in splits(best, p[:READINGS], aspect, imagined)]
+    return Doubt(move, forms, p.tolist(), found)
+
+
+def _question(doubt: Doubt, split: Split) -> Question | None:
+    move, variation = doubt.move, split.variation
+    classes: dict[tuple[int, ...] | str | None, list[int]] = {}
+    for k, form in enumerate(doubt.forms):
+        classes.setdefault(outcome(form, split.aspect, variation.scene), []).append(k)
+    share = {act: sum(doubt.p[k] for k in members if k < READINGS) for act, members in classes.items()}
+    offered = [act for act in sorted(classes, key=lambda act: -share[act])[:CHOICES] if share[act] >= SLIGHT]
+    if len(offered) < 2:
+        return None
+    best = [doubt.forms[classes[act][0]] for act in offered]
+    kind, text, said = worded(move, split, best)
+    if len(set(said)) < len(said):
+        return None
+    choices = tuple(
+        Choice(
+            english,
+            share[act],
+            variation.shown_row(act[0]) if isinstance(act, tuple) else None,
+            tuple(doubt.forms[k] for k in classes[act]),
+        )
+        for act, english in zip(offered, said, strict=True)
+    )
+    others = tuple(doubt.forms[k] for act, members in classes.items() if act not in offered for k in members)
+    key = doubt.topic(split.aspect) + _digest(*sorted(said))
+    return Question(key, kind, move.cells[0], move.position, text, choices, split.gain, others)
+
+
+def _digest(*parts: object) -> str:
+    return blake2b(repr(parts).encode(), digest_size=4).hexdigest()

@@ -1,0 +1,103 @@
+"""What next time may look like: other values, another request, other rows, a changed label."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dsl.forms import Form, Scene
+from dsl.page import Indices, Page, State
+from dsl.structure import fields, interactive, records
+from dsl.text import find_whole, includes
+from learners.questions.pages import rearranged, retexted, rows_around
+from learners.questions.values import Value, invented, peers, scrambled, values_in
+
+# How likely each change is to be met in a later run.
+OTHER_VALUE, OTHER_DATA, OTHER_ROWS = 1.0, 0.6, 0.6
+OTHER_LAYOUT, REWORDED, RELABELLED = 0.1, 0.1, 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Variation:
+    scene: Scene
+    weight: float
+    value: Value | None = None  # the value that differs, where nothing else does
+    new: str = ""
+    real: bool = False  # whether the new value is one that the page offers
+    origin: Indices | None = None  # where rows have moved: for each element, its row in the page that was shown
+
+    def shown_row(self, row: int) -> int:
+        return row if self.origin is None else int(self.origin[row])
+
+
+def variations(scene: Scene, target: int | None, forms: Sequence[Form]) -> list[Variation]:
+    """`forms` say which of the run's values are worth varying."""
+    values = values_in(scene, forms)
+    found = [one for value in values for one in _other_values(scene, target, value)]
+    if any(not value.name for value in values):
+        found.append(Variation(replace(scene, request=f"Please {scene.request} Thank you."), REWORDED))
+    if target is not None:
+        found += _other_rows(scene, target)
+        found += _other_wording(scene, target, values)
+    return found
+
+
+def _other_values(scene: Scene, target: int | None, value: Value) -> Iterator[Variation]:
+    page, made_up = scene.page, invented(value.text)
+    if peer := next(peers(page, value.text, target), None):
+        yield Variation(value.changed(scene, peer), OTHER_VALUE / 2, value, peer, real=True)
+    showing = page.where("text", lambda text: includes(text, value.text))
+    showing |= page.where("label", lambda text: includes(text, value.text))
+    on_page = bool(peer) or bool((showing & ~page.has(State.REQUEST)).any())
+    for new in made_up if not peer else ():
+        yield Variation(value.changed(scene, new), OTHER_VALUE / len(made_up) / (1 + on_page), value, new)
+    if on_page:
+        renamed = retexted(page, ~page.nothing(), lambda text: _swapped(text, value.text, made_up[-1]))
+        yield Variation(replace(value.changed(scene, made_up[-1]), page=renamed), OTHER_VALUE / 2)
+
+
+def _swapped(text: str, old: str, new: str) -> str:
+    found = find_whole(text, old)
+    return text[: found.start()] + new + text[found.end() :] if found else text
+
+
+def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
+    page = scene.page
+    if len(rows := rows_around(page, target)) < 2:
+        return
+    own = next(row for row in rows if page.holds(row, target))
+    other = rows[-1] if own == rows[0] else rows[0]
+    swapped = [other if row == own else own if row == other else row for row in rows]
+    weight = (OTHER_ROWS if records(page)[target] >= 0 else OTHER_LAYOUT) / 3
+    for order in (swapped, [other, *rows], [*rows, other]):
+        moved, origin = rearranged(page, rows, order)
+        current = None if scene.current is None else int(np.flatnonzero(origin == scene.current)[0])
+        done = frozenset(np.flatnonzero(np.isin(origin, list(scene.done))).tolist())
+        yield Variation(replace(scene, page=moved, current=current, done=done), weight, origin=origin)
+
+
+def _other_wording(scene: Scene, target: int, values: Sequence[Value]) -> Iterator[Variation]:
+    page = scene.page
+
+    def changed(text: str) -> str:
+        return text if any(includes(text, value.text) for value in values) else scrambled(text)
+
+    own = page.subtrees(page.only([target]))
+    if (data := _data(page, target)).any():
+        yield Variation(replace(scene, page=retexted(page, data, changed)), OTHER_DATA)
+    if not data[target]:
+        captions = own | ((page["text"] == page["label"][target]) & (page["text"] != 0))
+        yield Variation(replace(scene, page=retexted(page, captions, changed)), RELABELLED)
+
+
+def _data(page: Page, target: int) -> np.ndarray:
+    """The texts in the target's row that no other row repeats. A form's rows hold captions, and those stay."""
+    record = int(records(page)[target])
+    if record < 0 or (fields(page)[target] and page.get("role", record) != "row"):
+        return page.nothing()
+    rows = len(rows_around(page, target))
+    repeats = np.bincount(page["text"], minlength=1)[page["text"]]
+    once = (repeats == 1) | ((2 * repeats <= rows) & ~interactive(page))
+    return np.asarray(page.subtrees(page.only([record])) & (page["text"] != 0) & once)
