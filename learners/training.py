@@ -16,6 +16,7 @@ from typing import Protocol
 from platformdirs import user_data_path
 
 from dsl.actions import Action
+from dsl.forms import Form
 from dsl.text import words
 from learners.alignment import aligned
 from learners.backends import BACKENDS
@@ -36,6 +37,7 @@ class Course:
     report: Callable[[str], None] = lambda _: None
     actors: int = 1  # for a backend that has actors
     ray: bool = False  # whether they run on Ray
+    labels: Sequence[tuple[str, Form]] = ()  # the words and forms of steps, for a backend that needs them
 
 
 class Trainer(Protocol):

@@ -29,6 +29,7 @@ def train(
     from learners.backends import DEFAULT
     from sessions import store
     from tutor.bench.capture import training_cells
+    from tutor.bench.corpus.labels import labels
 
     name = backend or DEFAULT
     if reset:
@@ -40,10 +41,13 @@ def train(
         raise TutorError("Weights keep words of the sessions that they learn from, so --ship takes none.")
     if name != "mapo" and (tables or ray or actors > 1):
         raise TutorError("--tables, --actors and --ray are for --backend mapo.")
-    own = [tuple(store.load(path).cells) for path in sessions or ()]
+    own = [store.load(path) for path in sessions or ()]
+    # A step of a person's own is labelled by the reading that its task has settled on.
+    steps = (step for session in own for step in session.task.steps())
+    settled = [(step.words, reading.form) for step in steps for reading in step.readings if reading.p > 0.5]
     path = training.shipped_weights(name) if ship else training.own_weights(name)
-    lessons = [*training_cells(held_out=False, report=note), *own]
-    course = training.Course(name, lessons, path, seed, note, actors, ray)
+    lessons = [*training_cells(held_out=False, report=note), *(tuple(session.cells) for session in own)]
+    course = training.Course(name, lessons, path, seed, note, actors, ray, [*labels(), *settled])
     if tables:
         from tutor.bench.tables import train_programmer
 
