@@ -39,3 +39,15 @@ def wob(
     from tutor.printing import tell
 
     asyncio.run(report(chosen(lessons, only), range(seed, seed + instances), backend, tell, forms=forms, why=why))
+
+
+@bench.command()
+def keystrokes(backend: Annotated[str | None, typer.Option(help="The backend that ranks.")] = None) -> None:
+    """Time the notebook from a key to its new ranking, on pages of 2,000 and 20,000 elements."""
+    import asyncio
+
+    from tutor.bench.keystrokes import measure
+    from tutor.printing import tell
+
+    for elements in (2_000, 20_000):
+        tell(str(asyncio.run(measure(elements, backend))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from rich.cells import cell_len
@@ -11,6 +12,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from dsl.forms import ROLES
 from dsl.text import shorten
 from learners.protocol import Grid
 from tutor.printing import plain
@@ -18,6 +20,7 @@ from tutor.printing import plain
 _COLD, _HOT = np.array([38, 70, 120]), np.array([255, 200, 60])
 _FAINT = 0.005
 _TOP = 6
+_ROLE_NAMES = ("action", "target", "relation", "anchor", "text")
 
 
 def text(words: str, style: str = "") -> Text:
@@ -40,6 +43,8 @@ class HeatMap:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         grid = self._grid
+        if tuple(grid.rows) == ROLES:
+            grid = replace(grid, rows=[f"{role:<2} {name}" for role, name in zip(ROLES, _ROLE_NAMES, strict=True)])
         turned = Grid(grid.title, grid.columns, grid.rows, grid.values.T)
         yield text(grid.title, "bold")
         if _width(grid) <= options.max_width:

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -26,7 +26,7 @@ from tutor.debug.subjects import Account, Subject
 from tutor.latest import Latest
 from tutor.widgets.app import TutorApp
 from tutor.widgets.page import PageView
-from tutor.widgets.words import FAINT, keys, safe, share
+from tutor.widgets.words import hanging, keys, safe, share
 
 _READINGS = 20
 _TABS = {"inference": "1 Inference", "why": "2 Why", "alignment": "3 Alignment", "learned": "4 Learned"}
@@ -39,9 +39,13 @@ class Debugger(Screen[None]):
         #lists { width: 34%; max-width: 56; }
         OptionList, OptionList:focus { background: $background; background-tint: 0%; padding: 0; }
         OptionList { height: 1fr; max-height: 100%; border: round $foreground 30%; scrollbar-size-vertical: 1; }
-        OptionList { border-title-color: $foreground; }
+        OptionList { border-title-color: $foreground; border-subtitle-color: $foreground; }
+        OptionList, VerticalScroll { scrollbar-background: $background; }
+        #lists OptionList > .option-list--option-highlighted {
+            background: $primary 30%; color: $foreground; text-style: none;
+        }
         OptionList:focus { border: round $accent; }
-        #subjects { text-wrap: nowrap; text-overflow: ellipsis; }
+        #subjects { height: auto; max-height: 45%; text-wrap: nowrap; text-overflow: ellipsis; }
         TabbedContent { width: 1fr; }
         TabPane { padding: 0 0 0 1; height: 1fr; }
         VerticalScroll { scrollbar-size-vertical: 1; }
@@ -49,10 +53,10 @@ class Debugger(Screen[None]):
     """
     AUTO_FOCUS = "#readings"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("comma", "subject(-1)", "", key_display=","),
-        Binding("full_stop", "subject(1)", "Step", key_display="."),
-        Binding("left", "frame(-1)", "", priority=True),
-        Binding("right", "frame(1)", "Iteration", priority=True),
+        Binding("comma", "subject(-1)", show=False),
+        Binding("full_stop", "subject(1)", "Step", key_display=", ."),
+        Binding("left", "frame(-1)", show=False, priority=True),
+        Binding("right", "frame(1)", "Iteration", key_display="← →", priority=True),
         Binding("pageup", "scroll(-1)", show=False, priority=True),
         Binding("pagedown", "scroll(1)", "Scroll", priority=True),
         Binding("b", "backend", "Backend"),
@@ -76,6 +80,7 @@ class Debugger(Screen[None]):
         self.reading = self.held = 0  # the one that is looked at, and the one that it is set against
         self.frame, self._frames = -1, 0  # -1 is the last
         self.account: Account | None = None
+        self._listed: Account | None = None
         self.drawing = Latest(self._draw)
 
     def compose(self) -> ComposeResult:
@@ -100,6 +105,14 @@ class Debugger(Screen[None]):
         self.query_one("#readings").border_subtitle = keys(("a", "hold as A"))
         self.run_worker(self.drawing.serve())
         self.drawing.request()
+
+    def on_resize(self) -> None:
+        self._listed = None
+        self.drawing.request()
+
+    @property
+    def idle(self) -> bool:
+        return self.drawing.idle and self.query_one(PageView).laying_out.idle
 
     @on(OptionList.OptionHighlighted)
     def _chosen(self, event: OptionList.OptionHighlighted) -> None:
@@ -149,11 +162,11 @@ class Debugger(Screen[None]):
         readings.border_title = f"Readings · {self.backend}"
         try:
             account = await asyncio.to_thread(self._ranked, self.subject, self.backend)
-            if account is not self.account:
+            if account is not self._listed:
                 self._list(account, readings)
             view = await asyncio.to_thread(self._view, account, tab)
         except TutorError as error:
-            self.account, view = None, text(str(error))
+            self.account, self._listed, view = None, None, text(str(error))
             readings.clear_options()
         if tab in _TABS:
             self.query_one(f"#{tab} Static", Static).update(view)
@@ -165,12 +178,12 @@ class Debugger(Screen[None]):
         return self._accounts[subject, backend]
 
     def _list(self, account: Account, readings: OptionList) -> None:
-        self.account, self.reading = account, 0
+        self.account = self._listed = account
         readings.set_options(
-            Content.assemble(share(one.p), safe(english(one.form)), "\n", safe(str(one.form), FAINT))
+            hanging(share(one.p), english(one.form), "", readings.size.width - 1)
             for one in account.ranking.candidates[:_READINGS]
         )
-        readings.highlighted = 0
+        readings.highlighted = self.reading
         page, view = account.subject.scene.page, self.query_one(PageView)
         aimed = {v.action.target: f"{v.p:.0%}" for v in account.ranking.votes[::-1] if v.action.target is not None}
         view.show(page)
@@ -188,7 +201,8 @@ class Debugger(Screen[None]):
         if tab == "learned":
             return views.learned(evidence)
         self._frames = len(evidence.frames)
-        return views.inference(evidence, self.frame if 0 <= self.frame < self._frames else self._frames - 1)
+        at = self.frame if 0 <= self.frame < self._frames else self._frames - 1
+        return Group(text(str(account.ranking.candidates[reading].form), "dim"), views.inference(evidence, at))
 
 
 class DebuggerApp(TutorApp):

@@ -1,10 +1,13 @@
-"""A question that one key answers."""
+"""Single keys: one that answers a question, and those that are pressed while tutor is busy."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app_session
+from prompt_toolkit.input.typeahead import store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
@@ -30,3 +33,19 @@ async def one_key(message: str, keys: Collection[str], otherwise: str) -> str:
         ).prompt_async()
     except EOFError:
         return otherwise
+
+
+@contextmanager
+def holding_keys(on_ctrl_c: Callable[[], object]) -> Iterator[None]:
+    """Keep keys for the next prompt. Left to itself the terminal would echo them, secrets and all."""
+    keyboard = get_app_session().input
+
+    def read() -> None:
+        keys = keyboard.read_keys()
+        if any(key.key == Keys.ControlC for key in keys):
+            on_ctrl_c()
+        else:
+            store_typeahead(keyboard, keys)
+
+    with keyboard.raw_mode(), keyboard.attach(read):
+        yield

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_state_path
@@ -19,14 +17,16 @@ from dsl.errors import TutorError
 from tutor.latest import Latest
 from tutor.printing import plain, tell
 from tutor.repl.aids import Commands, MaskSecret, SafeHistory
+from tutor.repl.keys import holding_keys
 from tutor.repl.watchers import ReplWatcher
 from tutor.teaching import COMMANDS, Change, Spot, Teaching, execute, for_history
 from tutor.teaching.language import answer_keys, parse
 from tutor.teaching.preview import Preview, preview
 
 GREETING = """\
-Say why you do a step, then show it: in the browser, or with /click and /type. /page lists the page.
-Ctrl-G carries out the likeliest action. /help lists the commands, and Ctrl-D leaves."""
+Say why you do a step, then show it: in the browser, or with /click and /type.
+/page lists the page, and Ctrl-G carries out the likeliest action.
+/help lists the commands. Ctrl-D leaves."""
 
 
 class _Interrupt(Exception):
@@ -76,26 +76,34 @@ class Repl:
             text = await self.prompt.prompt_async(pre_run=self._ranking.request)
         except (_Interrupt, EOFError) as error:
             return isinstance(error, _Interrupt)
-        said, work = "", asyncio.create_task(execute(self._teaching, text))
-        command = _command(text)
-        early = command in ("run", "run-from", "run-all", "pick")  # these take a while, and hold no secret
-        if early:
-            self._echo(text)
-        with _cancelled_by_ctrl_c(work):
+        for line in text.splitlines() or [""]:  # a lesson may have been pasted
+            if _command(line) == "quit":
+                return False
+            if not await self._carry_out(line):
+                break
+        return True
+
+    async def _carry_out(self, line: str) -> bool:
+        """Whether it worked."""
+        command, work = _command(line), asyncio.create_task(execute(self._teaching, line))
+        slow = command in ("run", "run-from", "run-all", "pick")  # none of which holds a secret
+        if slow:
+            self._echo(line)
+        with holding_keys(on_ctrl_c=work.cancel):
             await asyncio.wait([work])
+        if not slow:
+            self._echo(line)
         try:
             said = "Stopped." if work.cancelled() else work.result()
         except TutorError as error:
             said = str(error)
-        if not early:
-            self._echo(text)
-        if said and command != "question":
-            tell(said)
+        if command == "question" and self._teaching.questions.current:
+            self._asked = None  # it is told as news, with its keys
         elif said:
-            self._asked = self._teaching.questions.current
-            tell(_question(self._teaching) if self._asked else said)
-        self._history.keep(text)
-        return command != "quit"
+            tell(said)
+        self._history.keep(line)
+        self._print_news()
+        return not (work.cancelled() or work.exception())
 
     def _echo(self, text: str) -> None:
         safe = for_history(self._teaching, text)
@@ -202,13 +210,3 @@ def _toolbar(seen: Preview) -> list[str]:
     if seen.shown or not ranking.votes:
         return [first, " "]
     return [first, f"{ranking.votes[0].p:>4.0%}  next: {describe(ranking.votes[0].action, seen.page)}  (Ctrl-G)"]
-
-
-@contextmanager
-def _cancelled_by_ctrl_c(work: asyncio.Task[str]) -> Iterator[None]:
-    loop = asyncio.get_running_loop()
-    usual = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(work.cancel))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)

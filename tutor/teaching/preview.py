@@ -27,7 +27,7 @@ class Preview:
     problem: str = ""
 
 
-async def preview(teaching: Teaching, line: str) -> Preview:
+async def preview(teaching: Teaching, line: str, begun: Spot | None = None) -> Preview:
     """A sentence, a rewording or a written form is ranked. For any other line, the step in focus is."""
     page, spot, draft = teaching.page, teaching.focus, ""
     name, _, rest = line.strip().partition(" ")
@@ -38,7 +38,7 @@ async def preview(teaching: Teaching, line: str) -> Preview:
         elif name in ("/do", "/say") and rest:
             spot, draft = None, rest
         elif name and name[0] not in "/#":
-            spot, draft = awaiting_words(teaching), line.strip()
+            spot, draft = awaiting_words(teaching) or shown_since(teaching, begun), line.strip()
         if spot is None:
             return Preview(line, page, await teaching.readings.of_draft(draft), draft=draft)
         shown = edits.find(teaching.session, spot.cell).shown[spot.position :]
@@ -57,3 +57,11 @@ def awaiting_words(teaching: Teaching) -> Spot | None:
     """The last of the actions that were shown without words, which the next sentence will explain."""
     cell = None if teaching.open_cell is None else edits.find(teaching.session, teaching.open_cell)
     return Spot(cell.id, len(cell.shown) - 1) if cell and cell.shown and not cell.sentence else None
+
+
+def shown_since(teaching: Teaching, begun: Spot | None) -> Spot | None:
+    """The first action since a sentence was begun, if it went to an earlier step that had its words and actions."""
+    if begun is None or begun.cell != teaching.open_cell:
+        return None
+    cell = edits.find(teaching.session, begun.cell)
+    return begun if cell.sentence and 0 < begun.position < len(cell.shown) else None

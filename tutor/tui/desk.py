@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from textual.message import Message
@@ -63,8 +62,18 @@ class Desk:
             if result and isinstance(result, str):
                 self.tell(result)
 
-    def command(self, line: str) -> None:
-        self.do(partial(execute, self.teaching, line), stoppable=line.startswith("/run"))
+    def command(self, line: str, typed: str = "") -> None:
+        """If it fails, what was `typed` goes back to the prompt, so that a slip need not be typed again."""
+
+        async def carry_out() -> str:
+            try:
+                return await execute(self.teaching, line)
+            except TutorError:
+                if typed:
+                    self.write(typed, replaces=False)
+                raise
+
+        self.do(carry_out, stoppable=line.startswith("/run"))
 
     def stop(self) -> bool:
         """Stop any run. Whether there was one."""

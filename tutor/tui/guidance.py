@@ -71,7 +71,7 @@ def asking(question: Question, number: int) -> Content:
     return Content("\n").join([title, *map(keys, choices), keys(neither, skip)])
 
 
-def next_move(teaching: Teaching, line: str, *, pointing: str, on_page: bool, can_do: bool) -> Content:
+def next_move(teaching: Teaching, line: str, *, pointing: str, on_page: bool, can_do: bool, explains: bool) -> Content:
     name, go = line.partition(" ")[0], [("^g", "do the highlighted action")] * can_do
     if pointing:
         return _advice(f"Point at {pointing}.", ("hint, enter", "choose it"), ("esc", "cancel"))
@@ -85,7 +85,7 @@ def next_move(teaching: Teaching, line: str, *, pointing: str, on_page: bool, ca
         command = COMMANDS.get(name[1:])
         return safe(f"{command}  {command.summary}" if command else "Tab completes a command.", FAINT)
     if name:
-        return keys(("enter", "explain what you did" if awaiting_words(teaching) else "file the sentence"), *go)
+        return keys(("enter", "explain what you did" if explains else "file the sentence"), *go)
     if offer := teaching.offer:
         return _advice(f"Will “{shorten(offer.value, 24)}” change from run to run?", ("^n", "make it an input"))
     if teaching.example and teaching.example.remaining:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import events
+from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, OptionList
 
+from sessions import edits
 from tutor.printing import plain
-from tutor.teaching import Completion, Teaching, completions
+from tutor.teaching import Completion, Spot, Teaching, completions
 from tutor.teaching.language import secret_start
 from tutor.widgets.words import FAINT, safe
 
@@ -55,11 +57,16 @@ class Prompt(Input):
         self._teaching, self._menu = teaching, menu
         self.answers = ""  # the keys that answer the waiting question, when nothing has been typed
 
+        self.begun: Spot | None = None  # where the next action would have gone when this line was begun
+
     def write(self, text: str) -> None:
         self.value = plain(text)
         self.cursor_position = len(self.value)
 
-    def watch_value(self, value: str) -> None:
+    def watch_value(self, old: str, value: str) -> None:
+        if value and not old:
+            teaching, cell = self._teaching, self._teaching.open_cell
+            self.begun = None if cell is None else Spot(cell, len(edits.find(teaching.session, cell).shown))
         self.password = secret_start(value) is not None
 
     def on_input_changed(self) -> None:
@@ -84,8 +91,7 @@ class Prompt(Input):
 
     def action_complete(self) -> None:
         if not self._menu.offered:
-            self.screen.set_focus(self.screen.query_one("#page"))
-            return
+            raise SkipAction
         chosen = self._menu.offered[self._menu.highlighted or 0]
         ending = "" if chosen.text.endswith(("(", ")")) or chosen.text.startswith("$") else " "
         self.replace(plain(chosen.text) + ending, chosen.start, self.cursor_position)

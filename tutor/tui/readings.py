@@ -19,13 +19,13 @@ from dsl.page import Page
 from learners.protocol import Candidate, Ranking, Vote
 from sessions import edits
 from tutor.debug.grids import text
-from tutor.teaching import Teaching
+from tutor.teaching import Spot, Teaching
 from tutor.teaching.preview import Preview, preview
 from tutor.tui.desk import Desk
 from tutor.widgets.words import FAINT, hanging, keys, safe, share
 
 _READINGS, _ACTIONS = 12, 5
-_ROOMY = 70  # the width from which a probability has a bar
+_ROOMY = 60  # the width from which a probability has a bar
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Ranked:
         return cls(Preview("", Page.of([])))
 
     @classmethod
-    async def of(cls, teaching: Teaching, line: str) -> Ranked:
-        seen = await preview(teaching, line)
+    async def of(cls, teaching: Teaching, line: str, begun: Spot | None) -> Ranked:
+        seen = await preview(teaching, line, begun)
         likely = [vote for vote in seen.ranking.votes[:_ACTIONS] if vote.p >= 0.005]
         return cls(seen, await teaching.think(lambda: tuple((v, describe(v.action, seen.page)) for v in likely)))
 
@@ -154,13 +154,16 @@ class Actions(Static):
         hints = [("↑↓", "choose")] * (len(self.ranked.votes) > 1) + [("^g", "do it")]
         self.border_subtitle = keys(*hints) if live else None
         lines = [
-            Content.assemble(share(vote.p), safe(words, "bold $text-success" if live and k == self._at else ""))
+            Content.assemble(
+                share(vote.p),
+                safe(f"▸ {words}", "bold $text-success") if live and k == self._at else safe(f"  {words}"),
+            )
             for k, (vote, words) in enumerate(self.ranked.votes)
         ]
         room = max(1, self.size.height - 1)
         lines = lines[max(0, self._at - room + 1) :][:room]
         if seen.ranking.candidates:
-            lines.append(Content.assemble(share(seen.ranking.none), "none of these").stylize(FAINT))
+            lines.append(Content.assemble(share(seen.ranking.none), "  none of these").stylize(FAINT))
         self.update(Content("\n").join(lines), layout=False)
 
 

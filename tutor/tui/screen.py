@@ -8,17 +8,20 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer, Input, OptionList, Static
 
+from dsl.actions import Action
 from dsl.errors import TutorError
 from sessions import edits
 from tutor.latest import Latest
-from tutor.teaching import Change, Teaching, execute
+from tutor.teaching import Change, Spot, Teaching
 from tutor.teaching.language import answer_keys, parse
+from tutor.teaching.preview import shown_since
 from tutor.tui import guidance, windows
 from tutor.tui.desk import Desk, Told, Written
 from tutor.tui.dialogs import Ask, Reader
@@ -46,16 +49,18 @@ class Notebook(Screen[None]):
         _key("ctrl+n", "declare", "Input", "Name a value that changes from run to run", show=True),
         _key("ctrl+t", "pick", "Read", "Take a value off the page as an output", show=True),
         _key("f5", "command('/run-all')", "Run all", "Run every step, from the opening page", show=True),
+        _key("ctrl+q", "app.quit", "Quit", "Leave, and print the command that replays the task", show=True),
+        _key("ctrl+z", "command('/undo')", "Undo", "Take back the last change to the steps", show=True),
+        _key("f4", "debug", "Debug", "Open the debugger on the chosen step", show=True),
+        _key("f2", "backend", "Backend", "Rank everything again with another learner", show=True),
+        _key("f3", "compare", "Compare", "Set the backends' readings side by side", show=True),
         _key("ctrl+r", "command('/run')", "Run step", "Run the chosen step on the page as it is"),
         _key("f6", "command('/run-from')", "Run from here", "Run the chosen step and all after it"),
-        _key("ctrl+z", "command('/undo')", "Undo", "Take back the last change to the steps"),
         _key("ctrl+y", "command('/redo')", "Redo", "Make the change that was taken back"),
-        _key("f2", "backend", "Backend", "Rank everything again with another learner"),
-        _key("f3", "compare", "Compare", "Set the backends' readings side by side"),
-        _key("f4", "debug", "Debug", "Open the debugger on the chosen step"),
         _key("ctrl+s", "command('/save')", "Save", "Save now, although every change is saved anyway"),
-        _key("ctrl+q", "app.quit", "Quit", "Leave, and print the command that replays the task", show=True),
         Binding("escape", "back", show=False),
+        Binding("tab", "pane(1)", show=False),
+        Binding("shift+tab", "pane(-1)", show=False),
     ]
 
     def __init__(self, teaching: Teaching) -> None:
@@ -88,9 +93,19 @@ class Notebook(Screen[None]):
             self.run_worker(latest.serve())
         self._changed(Change.CELLS)
 
+    def on_resize(self) -> None:
+        self.query_one(Footer).compact = self.size.width < 120
+        self.refresh_bindings()
+
     def on_unmount(self) -> None:
         self._unsubscribe()
         self.teaching.runner.watcher = None
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What the footer lists. A narrow one has no room for them all."""
+        crowded = ("f2", "f3", "f4") if self.size.width < 100 else ()
+        return {key: binding for key, binding in super().active_bindings.items() if key not in crowded}
 
     @property
     def idle(self) -> bool:
@@ -124,7 +139,7 @@ class Notebook(Screen[None]):
 
     async def _rank(self) -> None:
         async def rank() -> None:
-            ranked = await Ranked.of(self.teaching, "" if self.prompt.password else self.prompt.value)
+            ranked = await Ranked.of(self.teaching, self.prompt.value, self.prompt.begun)
             self.readings.show(ranked.preview)
             self.actions.show(ranked)
             self._mark()
@@ -157,6 +172,7 @@ class Notebook(Screen[None]):
                 pointing=self.page.waiting,
                 on_page=self.focused is self.page,
                 can_do=self.actions.chosen is not None,
+                explains=self.actions.ranked.preview.shown,
             )
         if not (isinstance(self.status.content, Content) and words.is_same(self.status.content)):
             self.status.update(words)
@@ -179,25 +195,18 @@ class Notebook(Screen[None]):
 
     def on_written(self, written: Written) -> None:
         if written.replaces or not self.prompt.value:
+            self._refused = "" if written.replaces else written.text
             self.prompt.write(written.text)
             self.set_focus(self.prompt)
 
     @on(Input.Changed, "#prompt")
     def _typed(self) -> None:
-        if self.prompt.value and not (self._told and self._told.failed and self.prompt.value == self._refused):
+        if self.prompt.value and self.prompt.value != self._refused:
             self._told = None
         self.ranking.request()
 
     @on(Input.Submitted, "#prompt")
     def _entered(self, event: Input.Submitted) -> None:
-        async def carry_out(text: str) -> str:
-            try:
-                return await execute(self.teaching, text)
-            except TutorError:
-                self._refused = text
-                self.desk.write(text, replaces=False)  # so that a slip need not be typed again
-                raise
-
         self._told, line = None, None
         with suppress(TutorError):  # carrying it out tells the person what is wrong with it
             line = parse(event.value)
@@ -212,8 +221,17 @@ class Notebook(Screen[None]):
                 self.desk.do(partial(windows.compare, self, *step))
             case ("quit",):
                 self.desk.leave()
+            case ("say", _):
+                self.desk.do(partial(self._split_off, self.prompt.begun))
+                self.desk.command(event.value, typed=event.value)
             case _:
-                self.desk.do(partial(carry_out, event.value), stoppable=event.value.startswith("/run"))
+                self.desk.command(event.value, typed=event.value)
+
+    async def _split_off(self, begun: Spot | None) -> None:
+        """What was shown while a sentence was being typed belongs to it, not to the step before."""
+        async with self.teaching.turn():
+            if begun and shown_since(self.teaching, begun):
+                await self.teaching.split(begun)
 
     def on_prompt_moved(self, moved: Prompt.Moved) -> None:
         self.actions.move(moved.by)
@@ -230,39 +248,34 @@ class Notebook(Screen[None]):
 
     # Keys
 
+    def action_pane(self, by: int) -> None:
+        ring: list[Widget] = [self.prompt, self.page, self.steps, self.readings]
+        self.set_focus(ring[(ring.index(self.focused or self.prompt) + by) % len(ring)])
+
     def action_command(self, line: str) -> None:
         self._told = None
         self.desk.command(line)
 
     def action_go(self) -> None:
-        teaching, seen, action, line = (
-            self.teaching,
-            self.actions.ranked.preview,
-            self.actions.chosen,
-            self.prompt.value,
-        )
+        teaching, line = self.teaching, self.prompt.value
+        seen, action = self.actions.ranked.preview, self.actions.chosen
 
-        async def carry_out() -> None:
-            assert action
-            if (
-                seen.spot
-                and seen.spot.cell != teaching.open_cell
-                and not edits.find(teaching.session, seen.spot.cell).shown
-            ):
-                await teaching.show_again(seen.spot.cell)
+        async def carry_out(action: Action) -> None:
+            if seen.spot and not edits.find(teaching.session, seen.spot.cell).shown:
+                teaching.open_cell = seen.spot.cell
             await teaching.carry_out(seen.draft, action, seen.page)
 
         if line.startswith("/"):
             self.desk.tell("Press Enter to carry out a command.")
-        elif seen.line != line or not self.ranking.idle or self.desk.pending:
+        elif seen.line != line or (not line and (self.desk.pending or seen.spot != teaching.focus)):
             # The highlight is behind the keys, so nobody has seen what would be done: only a likely action will do.
-            self.prompt.value = ""
-            self.action_command(f"/do {line}")
+            self.prompt.value, self._told = "", None
+            self.desk.command(f"/do {line}", typed=line)
         elif action is None:
             self.desk.tell("No action is highlighted. Say what to do, or show it.")
         else:
             self.prompt.value, self._told = "", None
-            self.desk.do(carry_out)
+            self.desk.do(partial(carry_out, action))
 
     def action_back(self) -> None:
         self._told = None

@@ -59,6 +59,7 @@ class Steps(OptionList):
 
     def on_resize(self) -> None:
         self.redraw()
+        self.call_after_refresh(self.scroll_to_highlight)
 
     def redraw(self) -> None:
         old, focus = self._line, self._teaching.focus

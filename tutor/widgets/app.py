@@ -60,6 +60,14 @@ class TutorApp(App[None]):
                     with suppress(TimeoutError):  # a widget that is being removed never gets to it
                         await asyncio.wait_for(reached.wait(), _PATIENCE)
 
+    async def caught_up(self) -> None:
+        """For scripts and tests: wait until every key has had its effect, and the screen shows it."""
+        while True:
+            await self._drain()
+            if not self.typed_ahead and all(getattr(screen, "idle", True) for screen in self.screen_stack):
+                return
+            await asyncio.sleep(0.01)
+
     def on_load(self) -> None:
         # From Python 3.12 on Textual makes every task on the loop start eagerly, which the browser's do not expect.
         asyncio.get_running_loop().set_task_factory(None)

@@ -79,13 +79,14 @@ def wrap(text: str, width: int) -> list[str]:
 
 
 def _shown(page: Page) -> Mask:
-    """A field is shown with its label, so the label is not shown again. Nor is an empty cell shown."""
-    labels = page["label"][fields(page) & (page["label"] != 0)]
+    """Not a label or an option, which are shown with their field, nor an empty cell."""
+    labels = page["label"][page["label"] != 0]
     repeated = page.among("tag", "label") & (np.isin(page["text"], labels) | np.isin(page["own"], labels))
     shown: Mask = targets(page) | (page.has(State.REQUEST) & (page["text"] != 0))
     shown[repeated | (page.among("role", "cell", "columnheader") & (page["text"] == 0) & ~page.has(State.CONTROL))] = (
         False
     )
+    shown[page.subtrees(page.among("tag", "select")) & ~page.among("tag", "select")] = False
     return shown
 
 
@@ -139,7 +140,7 @@ def _control(page: Page, row: int) -> str:
         mark = "x" if page.flagged(row, State.CHECKED) else " "
         return f"{f'({mark})' if 'radio' in role else f'[{mark}]'} {caption(page, row)}".strip()
     if not fields(page)[row]:
-        name = caption(page, row) or _name(page, row)
+        name = page.get("label", row) or caption(page, row) or _name(page, row)
         return name if role == "link" else f"[{name}]"
     label = page.get("label", row) or page.get("name", row) or page.get("hint", row)
     value = shorten(", ".join(page.get("value", row).splitlines()), 40)

@@ -39,7 +39,7 @@ class PageView(ScrollView, can_focus=True):
         & > .page--link { color: $text-primary; text-style: underline; }
         & > .page--control { color: $text-primary; }
         & > .page--faint { color: $foreground 60%; }
-        & > .page--hint { color: $foreground 60%; }
+        & > .page--hint { color: $foreground 60%; background: $foreground 10%; }
         & > .page--mark { color: $text-success; background: $success-muted; text-style: bold; }
         & > .page--label { color: auto; background: $success; text-style: bold; }
         &:focus > .page--hint { color: $text-accent; background: $accent-muted; text-style: bold; }
