@@ -96,7 +96,9 @@ def _copied(node: Form, scene: Scene) -> Iterator[tuple[str, ...]]:
         yield words(attempt(scene, node) or "")
     if node.op == "matching":
         before, _, after = str(node.args[1]).partition(GAP)
-        yield tuple(word for word in (*words(before)[-1:], *words(after)[:1]) if word not in SLIGHT)
+        # The words that introduce a value, as in "the city Oslo" or "Oslo city", but not its neighbours in a list.
+        beside = (*words(before.rpartition(",")[2])[-1:], *words(after.partition(",")[0])[:1])
+        yield tuple(word for word in beside if word not in SLIGHT)
     elif node.op not in _NEVER_SAID:
         cut = code_words if node.op in _IDENTIFIERS else spoken
         yield from (cut(arg) for arg in node.args if isinstance(arg, str))

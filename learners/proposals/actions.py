@@ -136,12 +136,11 @@ class Actions:
         """Where in the sentence the target itself is named."""
         said = self.said
         head = next((part.said for kind in HEADS for part in draft.parts if part.kind == kind and part.said), 0)
-        if not any(part.kind in HEADS for part in draft.parts):
-            return {"only a place": 1}
+        placing = {"verb as anchor": any(part.said & self.verb and part.form.operator.relation for part in draft.parts)}
         if not head:
-            return {}
+            return placing
         clauses = [said.words[k].clause for k in positions(head)]
-        return {
+        return placing | {
             "in a later clause": min(clauses) > said.clause and said.verb is not None,
             "in a later fragment": min(clauses) > 0 and said.verb is None,
             "in an earlier clause": max(clauses) < said.clause,
@@ -154,11 +153,13 @@ class Actions:
         page, current = self.page, self.scene.current
         control = bool(_controls(page)[target])
         traits: dict[str, float] = {"in a dialog": bool(_overlaid(page)[target])}
+        if not any(part.kind in HEADS for part in draft.parts):
+            traits["reads by place" if op == "read" else "only a place"] = 1
         if op == "read":
             own = set(words(caption(page, target))) <= {word.text for word in self.said.words}
             given = any(part.value for part in draft.parts if part.kind == "name")
-            return traits | {"reads a control": control, "reads its own name": (own or given) and not control}
-        traits |= {"no control": not control, "disabled": page.flagged(target, State.DISABLED)}
+            return traits | {"reads a control": control, "reads its own name": (own + 2 * given) * (not control)}
+        traits |= {"no control": not control and op == "click", "disabled": page.flagged(target, State.DISABLED)}
         traits["follows the last step"] = current is not None and target == _next_control(page, current)
         if op in ("tick", "untick"):
             traits["already so"] = page.flagged(target, State.CHECKED) == (op == "tick")

@@ -47,7 +47,7 @@ def _echoes(said: Said, phrase: Phrase) -> Iterator[Echo]:
         return
     bits = as_bits(pairs.values())
     reworded = sum(stem(said.words[k].text) != stem(phrase.words[j]) for j, k in pairs.items())
-    unsaid = sum((j not in pairs) * (0.3 if phrase.words[j] in _FILLERS else 1) for j in needed or range(len(theirs)))
+    unsaid = sum((j not in pairs) * _need(phrase, j) for j in needed or range(len(theirs)))
     rival = _rival(said, phrase, pairs)
     traits = {"reworded": min(reworded, 1), "slight words only": not bits & said.content, "rival word": bool(rival)}
     traits["inflected"] = not reworded and any(said.words[k].text != phrase.words[j] for j, k in pairs.items())
@@ -66,6 +66,12 @@ def _echoes(said: Said, phrase: Phrase) -> Iterator[Echo]:
         spoken = as_bits(pairs[j] for j in run)
         part = " ".join(phrase.words[j] for j in run) if reworded else said.spelling(spoken)
         yield Echo("includes", part, spoken, traits | {"part of a text": 1 + (len(theirs) > _LONG)}, rival)
+
+
+def _need(phrase: Phrase, j: int) -> float:
+    """How much it matters that a word is left unsaid. People leave out the end of "Book now" and of "Cart (6)"."""
+    word = phrase.words[j]
+    return 0.3 if word in _FILLERS or f"({word})" in phrase.text else 1.0
 
 
 def _paired(said: Said, theirs: tuple[str, ...], needed: list[int]) -> dict[int, int]:

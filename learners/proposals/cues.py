@@ -30,10 +30,11 @@ _FURTHER = {
     "every": "everything everybody everyone both",
     "pointing": "find look locate see spot notice scroll there which where if when unless",
     "committing": "submit save send confirm ok okay done finish validate apply complete register login yes finalise",
-    "negating": "not no never don dont doesn isn except without rather instead",
+    "negating": "not no never don dont doesn isn except without rather instead ignore",
     "anaphor": "it its that there them their this those these him her his same",
     "part of a page": """page form screen table list row line card section column corner side thing item entry one value
-        icon text word name number request task instruction instructions""",
+        icon text word name number request task instruction instructions footer header sidebar toolbar navigation middle centre
+        center""",
 }
 KEYS = {key.lower(): key for key in "Enter Tab Escape Space Backspace Home End PageUp PageDown".split()}
 KEYS |= {"return": "Enter", "esc": "Escape", "spacebar": "Space"}

@@ -31,10 +31,12 @@ class Doubts:
         self.names = [Absent(span.text, bits) for span, bits in said.names if self._is_absent(span.text, bits)]
         referring = sum({value.said for value in given})
         ordinary = as_bits(k for k, word in enumerate(said.words) if word.cues or word.slips or index.knows(word.sense))
-        self.unknown = said.content & ~ordinary & ~referring
+        wordy = as_bits(k for k, word in enumerate(said.words) if len(word.text) > 2)
+        self.unknown = said.content & wordy & ~ordinary & ~referring
         acts = as_bits(k for k, word in enumerate(said.words) if word.sense in ACTS and not word.cues & VERBS)
-        own_clause = as_bits(k for k, word in enumerate(said.words) if word.clause == said.clause)
-        self.acts = acts & own_clause & ~said.cue("pointing") & ~referring
+        verb_and_object = 0b1111 << (said.verb or 0)
+        self.acts = acts & verb_and_object & ~said.cue("pointing") & ~said.cue("part of a page") & ~referring
+        self.acts &= ~said.saying("keep", "file", "times", "new", "more")
         self.forbidden = said.verb is not None and bool(said.before(1 << said.verb, 2) & said.cue("negating"))
         first = list(positions(said.content))[:1]
         self.forbidden |= any(said.words[k].text in ("not", "don", "dont", "never") for k in first) and said.clause == 0

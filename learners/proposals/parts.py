@@ -128,8 +128,8 @@ def unsaid(scene: Scene, said: Said) -> Iterator[Part]:
     """What a sentence may mean without naming it: a field that suits its value, or the button that sends the form."""
     yield from (Part(form, "name", 0, {"target unsaid": 1}) for form in _fields(scene.page))
     commits = said.cue("committing") & said.acting
-    for form in _submitting(scene.page):
-        yield Part(form, "name", commits, {"target unsaid": 1, "submits": bool(commits)})
+    for form, submits in _submitting(scene.page).items():
+        yield Part(form, "name", commits, {"target unsaid": 1, "commits": bool(commits), "submits": submits})
 
 
 @derived
@@ -145,11 +145,12 @@ def field_form(page: Page, i: int) -> Form | None:
 
 
 @derived
-def _submitting(page: Page) -> list[Form]:
+def _submitting(page: Page) -> dict[Form, bool]:
+    """The controls that seem to finish something, and whether each is its form's submit button."""
     pressed = (interactive(page) | page.has(State.CONTROL)) & targets(page) & ~page.among("role", "textbox", *TOGGLES)
     worded = page.where("text", lambda text: len(text) < 30 and _commits(text)) | page.has(State.SUBMITS)
-    texts = dict.fromkeys(caption(page, i) for i in np.flatnonzero(pressed & worded)[:20].tolist())
-    return [Form("text", text) for text in texts if text][:4]
+    texts = {caption(page, i): page.flagged(i, State.SUBMITS) for i in np.flatnonzero(pressed & worded)[:20].tolist()}
+    return {Form("text", text): submits for text, submits in list(texts.items())[:4] if text}
 
 
 def _commits(text: str) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from heapq import nlargest
+from operator import and_
 
 from dsl.forms import Form, Scene, both
 from dsl.inverse import attempt
@@ -86,6 +88,12 @@ def _search(scene: Scene, said: Said, singles: list[Draft], most: int) -> list[D
         count = (draft.elements & controls).bit_count() or (draft.elements & things).bit_count()
         return draft.guide - 1.5 * (count > 1) - 1.0 * (not draft.elements & controls)
 
+    def excludes_nothing(draft: Draft) -> bool:
+        """A "not" must rule something out, or it is said of something else."""
+        rest = [elements_of[id(part)] for part in draft.parts if part.kind != "not"]
+        return len(rest) < len(draft.parts) and reduce(and_, rest, things) == draft.elements & things
+
+    elements_of = {id(draft.parts[0]): draft.elements for draft in singles}
     found = {frozenset([id(draft.parts[0])]): draft for draft in singles}
     beam = found
     for _ in range(DEPTH - 1):
@@ -99,7 +107,7 @@ def _search(scene: Scene, said: Said, singles: list[Draft], most: int) -> list[D
     seen: dict[int, int] = {}
     kept = []
     for draft in sorted(found.values(), key=outlook, reverse=True):
-        if any(part.kind in HEADS or part.kind == "place" for part in draft.parts):
+        if any(part.kind in HEADS or part.kind == "place" for part in draft.parts) and not excludes_nothing(draft):
             seen[draft.elements & things] = count = seen.get(draft.elements & things, 0) + 1
             kept += [draft] if count <= 3 else []
             if len(kept) == most:
@@ -122,8 +130,10 @@ def _joins(said: Said, draft: Draft, singles: list[Draft], things: int) -> Itera
         spare = single if draft in needless else draft
         if needless and not (spare.said or any(p.value for p in spare.parts)) and not (kinds | {part.kind}) - {*HEADS}:
             continue
-        guide = draft.guide + single.guide + PRIOR["needless part"] * bool(needless)
+        # "The Save button" says what kind of thing Save is, whether or not that is needed.
+        padded = bool(needless) and not (spare.said and all(p.kind == "kind" for p in spare.parts))
+        guide = draft.guide + single.guide + PRIOR["needless part"] * padded
         yield (
             part,
-            Draft((*draft.parts, part), elements, draft.said | part.said, guide, draft.needless + bool(needless)),
+            Draft((*draft.parts, part), elements, draft.said | part.said, guide, draft.needless + padded),
         )

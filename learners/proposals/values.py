@@ -18,6 +18,7 @@ from dsl.text import TOKEN, bare, fold, words
 from learners.proposals.index import index_of
 from learners.proposals.said import Said, as_bits, lowest, positions
 from learners.proposals.weights import Traits, merged
+from learners.senses import SLIGHT, senses
 from learners.sentences import echoes
 
 _BEFORE_VALUE = ("to", "is", "be", "with", "for", "as")
@@ -71,7 +72,11 @@ def _at_hand(scene: Scene) -> Iterator[Value]:
 
 
 def _introduction(matching: Form) -> str:
-    before = [word for word in words(str(matching.args[1]).partition(GAP)[0])[-2:] if word not in ("the", "is", "of")]
+    before = [
+        word
+        for word in words(str(matching.args[1]).partition(GAP)[0].rpartition(",")[2])[-2:]
+        if word not in ("the", "is", "of")
+    ]
     return before[-1] if before else ""
 
 
@@ -131,12 +136,16 @@ def for_field(scene: Scene, field: int, value: Value) -> Iterator[Value]:
     """A value as a field takes it, with how well the two suit each other."""
     page = scene.page
     kind, name = page.get("type", field), caption(page, field) or page.get("field", field) or page.get("id", field)
+    named = value.name.replace("_", " ")
     secret, wanted = value.text.startswith("⟦"), f"{kind} {fold(name)}"
     is_date, is_email = bool(DATE.fullmatch(value.text)), any(span.kind == "email" for span in entities(value.text))
     unfit = (kind == "password") != secret and (secret or any(text.startswith("⟦") for _, text in known(scene)))
     unfit |= (kind == "number" and not NUMBER.fullmatch(value.text)) or (kind == "email" and not is_email)
     traits = {
-        "named like its field": bool(value.name and echoes(value.name.replace("_", " "), name)),
+        "named like its field": bool(
+            echoes(named, name) or set(senses(words(named))) & set(senses(words(name))) - SLIGHT
+        ),
+        "value is spoken of": bool(value.said) and isinstance(value.form, Form),
         "suits its field": (is_email and "mail" in wanted) or (is_date and ("date" in wanted or "time" in wanted)),
         "unfit for its field": unfit,
         "already so": page.get("value", field) == value.text,

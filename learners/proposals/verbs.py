@@ -22,15 +22,17 @@ class Verbs:
         self._settled = next((op for op, idiom in _idioms(said).items() if idiom), None)
 
     def words_for(self, op: str) -> int:
-        return self._cues[op] & self.own
+        return self.own if op == self._settled else self._cues[op] & self.own
 
     def offered(self) -> list[str]:
-        return [op for op in OPERATORS if op in VERBS and (op in (*COMMON, "read", self._settled) or self._cues[op])]
+        if self._settled:
+            return [self._settled]
+        return [op for op in OPERATORS if op in VERBS and (op in (*COMMON, "read") or self._cues[op])]
 
     def traits(self, op: str, used: int) -> Traits:
         """`used` are the words that already name the target: in "Save it" the verb is no other action's."""
         if self._settled:
-            return {"verb fits": op == self._settled, "other verb": op != self._settled}
+            return {"verb fits": 1}
         cue, others = self._cues[op] & ~used, [bits & ~used for bits in self._cues.values()]
         fits = bool(cue & self.own) or (bool(cue) and op in ("dblclick", "untick", "hover"))
         other = any(bits & self.own for bits in others)
@@ -49,5 +51,6 @@ def _idioms(said: Said) -> dict[str, int]:
     noting = said.saying("write", "jot", "note") << 1 | said.saying("write", "jot", "note") << 2
     return {
         "read": noting & said.saying("down") | said.saying("take", "make") << 1 & said.saying("note"),
-        "click": said.saying("cursor", "focus"),
+        "hover": said.saying("move", "rest") and said.saying("mouse", "pointer"),
+        "click": said.saying("put", "place") and said.saying("cursor"),
     }

@@ -51,3 +51,18 @@ def keystrokes(backend: Annotated[str | None, typer.Option(help="The backend tha
 
     for elements in (2_000, 20_000):
         tell(str(asyncio.run(measure(elements, backend))))
+
+
+@bench.command()
+def questions(
+    lessons: Annotated[str, typer.Option(help="The lessons that are taught: all, train or held-out.")] = "all",
+    backend: Annotated[str | None, typer.Option(help="The backend that learns.")] = None,
+    seed: Annotated[int, typer.Option(help="For the randomly chosen questions.")] = 0,
+    why: Annotated[bool, typer.Option("--why", help="Show the tasks that questions did not put right.")] = False,
+) -> None:
+    """Count the replay errors that clarifying questions remove, with a simulated teacher."""
+    from learners.backends import load_backend
+    from tutor.bench.questions import corpus_trials, report
+    from tutor.printing import note, tell
+
+    report(corpus_trials(lessons, load_backend(backend), note), seed, tell, why=why)

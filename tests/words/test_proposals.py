@@ -1,0 +1,175 @@
+"""A sentence alone: what it does, and when it does nothing."""
+
+import random
+
+import pytest
+
+from dsl.actions import Action
+from dsl.english import english
+from dsl.forms import Form, Scene
+from dsl.page import Dialog, Page
+from dsl.syntax import parse
+from learners.backends import load_backend
+from learners.decide import SURE
+from learners.proposals import rank_sentence
+from learners.ranking import rank_words
+
+BACKEND = "led-syntax"
+
+
+def rank(page, sentence, request="", **values):
+    return rank_words(sentence, Scene(page, request, values), load_backend(BACKEND))
+
+
+def done(page, ranking):
+    """The action that tutor would take, as text, or None if it would stop."""
+    if not ranking.votes or ranking.votes[0].p < SURE:
+        return None
+    action = ranking.votes[0].action
+    verb = {None: action.verb, True: "tick", False: "untick"}[action.checked]
+    target = "" if action.target is None else page.get("id", action.target)
+    return " ".join(filter(None, (verb, target, None if verb == "read" else action.text)))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "values", "wanted"),
+    [
+        ("Click Cancel", {}, "click cancel"),
+        ("clik teh cancle buton", {}, "click cancel"),
+        ("sign in", {}, "click login"),
+        ("Save and add another", {}, "click another"),
+        ("Press Save, then open Reports", {}, "click save"),
+        ("Submit the form", {}, "click save"),
+        ("Mark it as shipped", {"carrier": "DHL"}, "click ship"),
+        ("click the bell", {}, "click bell"),
+        ("press the blue button", {}, "click save"),
+        ("Click the last link in the footer", {}, "click privacy"),
+        ("click the link to the right of Home", {}, "click reports"),
+        ("Find Reports. Click the link to the left of it", {}, "click home"),
+        ("There is a Privacy link at the bottom. Click it", {}, "click privacy"),
+        ("Edit Bob Lee", {}, "click edit1042"),
+        ("click Edit in the row of order 1043", {}, "click edit1043"),
+        ("Edit the customer's order", {"customer": "Dev Patel"}, "click edit1044"),
+        ("Find the customer in the table. Click its Edit button", {"customer": "Bob Lee"}, "click edit1042"),
+        ("click the trash icon instead", {"customer": "Bob Lee"}, "click trash1042"),
+        ("delete Carla Hanson", {}, "click trash1043"),
+        ("Click the third Edit button", {}, "click edit1043"),
+        ("Edit the order with the highest amount", {}, "click edit1043"),
+        ("Find the cheapest order. Tick its box", {}, "tick pick1042"),
+        ("Edit the order with the earliest due date", {}, "click edit1042"),
+        ("Tick every order that is not Open", {}, "tick pick1042"),
+        ("Tick the order whose amount is over $500", {}, "tick pick1043"),
+        ("Open the order", {"order": "1044"}, "click open1044"),
+        ("untick the newsletter", {}, "untick news"),
+        ("add gift wrap", {}, "tick gift"),
+        ("choose Gold as the tier", {}, "select tier Gold"),
+        ("Choose the carrier", {"carrier": "UPS", "tier": "Gold"}, "select carrier UPS"),
+        ("Type Nora into First name", {}, "type first Nora"),
+        ('Enter "de la Cruz" as the last name', {}, "type last de la Cruz"),
+        ("set the last name to smith", {}, "type last smith"),
+        ("Enter the surname", {"given": "Nora", "surname": "Park"}, "type last Park"),
+        ("Fill in their e-mail", {"address": "a@example.org"}, "type email a@example.org"),
+        ("Enter the city under Shipping address", {"city": "Oslo"}, "type shipping Oslo"),
+        ("Find the Email box. Type the contact there", {"contact": "a@example.org"}, "type email a@example.org"),
+        ("Enter the delivery date", {"when": "14 November 2026"}, "type date 2026-11-14"),
+        ("Type the password", {"user": "ann", "password": "⟦password⟧"}, "type password ⟦password⟧"),
+        ("Note the balance", {}, "read balance"),
+        ("write down the manager", {}, "read manager"),
+        ("Copy the amount in Dev Patel's row", {}, "read amount1044"),
+        ("Press Enter", {}, "press Enter"),
+        ("hover over Reports", {}, "hover reports"),
+        ("Double-click Bob Lee", {}, "dblclick name1042"),
+    ],
+)
+def test_a_sentence_gives_its_first_action(office, sentence, values, wanted):
+    assert done(office, rank(office, sentence, **values)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("sentence", "request_", "wanted"),
+    [
+        ("Edit the person named in the request", "Update the order of Dev Patel", "click edit1044"),
+        ("Enter the second quoted text as the last name", 'Add "Nora" "Park"', "type last Park"),
+        ("Pick the requested tier", "Move them to the Gold tier", "select tier Gold"),
+    ],
+)
+def test_values_come_from_the_request(office, sentence, request_, wanted):
+    assert done(office, rank(office, sentence, request_)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("sentence", "values"),
+    [
+        ("Edit Ann Lee", {}),
+        ("click edit for ann lee", {}),
+        ("Delete Carla Hansen", {}),
+        ("Edit order 104", {}),
+        ("Edit the customer's order", {"customer": "Ann Lee"}),
+        ("Edit the customer in the last row", {"customer": "Zed Quill"}),
+        ("Click Archive", {}),
+        ("click the archive button", {}),
+        ("click the frobnicate link", {}),
+        ("log out", {}),
+        ("Click Edit", {}),
+        ("Enter the city", {"city": "Oslo"}),
+        ("choose Platinum as the tier", {}),
+        ("Choose the tier", {"tier": "Platinum"}),
+        ("Choose the carrier", {}),
+        ("Enter the email", {}),
+        ("Type Nora into Middle name", {}),
+        ("Enter the phone", {"phone": "555-0142"}),
+        ("Do not click Cancel", {}),
+        ("Click the ninth Edit button", {}),
+        ("what a lovely day", {}),
+        ("click", {}),
+    ],
+)
+def test_nothing_inherits_the_vote_of_what_is_not_there(office, sentence, values):
+    assert done(office, rank(office, sentence, **values)) is None
+
+
+def test_a_stop_says_what_was_sought(office):
+    assert "Ann Lee" in rank(office, "Edit the customer", customer="Ann Lee").reason
+    assert "4 elements fit" in rank(office, "Click Edit").reason
+
+
+def test_a_named_value_is_bound_to_its_input(office):
+    best = rank(office, "Type Nora into First name", given="Nora").candidates[0].form
+    assert best.args[1] == Form("input", "given")
+
+
+def test_that_row_is_the_row_of_the_step_before(office):
+    ticked = office.among("id", "pick1043").argmax()
+    ranking = rank_words("click Edit in that row", Scene(office, current=int(ticked)), load_backend(BACKEND))
+    assert done(office, ranking) == "click edit1043"
+
+
+def test_a_drag_has_two_targets(office):
+    action = rank(office, "Drag Terms onto Home").votes[0].action
+    assert (action.verb, office.get("id", action.target), office.get("id", action.onto)) == ("drag", "terms", "home")
+
+
+def test_an_open_dialog_is_answered():
+    page = Page.of([], dialog=Dialog("confirm", "Delete it?"))
+    assert rank(page, "say yes").votes[0].action == Action("accept")
+    assert rank(page, "cancel that").votes[0].action == Action("dismiss")
+
+
+def test_a_rejected_form_is_not_offered(office, led):
+    scene = Scene(office)
+    best = rank_sentence("Click Cancel", scene, led)[0].form
+    assert best not in [candidate.form for candidate in rank_sentence("Click Cancel", scene, led, {best})]
+
+
+def test_any_text_gives_readable_forms_and_at_most_all_the_probability(office, led):
+    rng = random.Random(0)
+    bits = """click type the Edit " ' ( [/x] $ ⟦a⟧ Ann Lee 3rd , . then and not under highest over 1e9 İ ß 取消 🔔 to
+    drag onto Enter press - \\ last Save is : every 2026-13-45 read of\n""".split(" ")
+    scenes = [Scene(office, 'Pay "Bob Lee" 12', {"n": "3", "empty": ""}), Scene(Page.of([]))]
+    for _ in range(150):
+        sentence = " ".join(rng.choices(bits, k=rng.randint(0, 9)))
+        candidates = rank_sentence(sentence, rng.choices(scenes, [9, 1])[0], led)
+        assert 0 <= sum(candidate.p for candidate in candidates) <= 1 + 1e-9
+        for candidate in candidates[:5]:
+            assert parse(str(candidate.form)) == candidate.form
+            assert english(candidate.form)
