@@ -104,7 +104,9 @@ def date(text: str, day_first: bool = False) -> Date | None:
     day_first = not spelt[:4].isdigit() and (day_first or re.match(r"\d+\.", spelt) is not None)
     try:
         # A part that was not said takes its default, so it differs between these two.
-        one, other = (parser.parse(spelt, default=datetime(y, 1, y // 4), dayfirst=day_first) for y in (4, 8))
+        one, other = (
+            parser.parse(spelt, default=datetime(y, 1, y // 4), dayfirst=day_first, ignoretz=True) for y in (4, 8)
+        )
     except (ValueError, OverflowError):
         return None
     year, day = one.year if one.year == other.year else None, one.day if one.day == other.day else None
@@ -119,7 +121,7 @@ def duration(text: str) -> float | None:
     """Seconds: of "5h 3m", of "1:02.5", since midnight for "3 pm", and below zero for "2 days ago"."""
     if clock := _TIME_OF_DAY.search(text):
         try:
-            return _since_midnight(parser.parse(clock[0]))
+            return _since_midnight(parser.parse(clock[0], ignoretz=True))
         except ValueError:
             return None
     if watch := _STOPWATCH.search(text):

@@ -71,10 +71,10 @@ def round_up(count: int, multiple: int) -> int:
     return max(1, -(-count // multiple)) * multiple
 
 
-def _stacked(arrays: Sequence[Array], *leading: int) -> Array:
+def stacked(arrays: Sequence[Array], *leading: int) -> Array:
     stack = np.zeros((len(arrays), *leading, *arrays[0].shape[len(leading) :]), arrays[0].dtype)
     for i, array in enumerate(arrays):
-        stack[(i, *map(slice, array.shape))] = array
+        stack[i][tuple(slice(size) for size in array.shape)] = array
     return stack
 
 
@@ -87,14 +87,14 @@ def pad_prompts(prompts: Sequence[Prompt], vocabulary: Mapping[str, int], words:
         return np.array([vocabulary.get(name, 0) for name in names], np.int32)
 
     def floats(arrays: Sequence[Array], *leading: int) -> Floats:
-        return np.asarray(_stacked(arrays, *leading), np.float32)
+        return np.asarray(stacked(arrays, *leading), np.float32)
 
     return Prompts(
         floats([word_vectors(p.words) for p in prompts], length),
-        _stacked([ids([lexeme(word) for word in p.words]) for p in prompts], length),
+        stacked([ids([lexeme(word) for word in p.words]) for p in prompts], length),
         floats([p.word_features for p in prompts], length),
         floats([np.ones(len(p.words)) for p in prompts], length),
-        _stacked([ids([f"<{name}>" for name in p.names]) for p in prompts], size),
+        stacked([ids([f"<{name}>" for name in p.names]) for p in prompts], size),
         floats([p.slot_vectors for p in prompts], size),
         floats([p.slot_features for p in prompts], size),
         floats([p.links for p in prompts], size, length),
@@ -109,7 +109,7 @@ def lexeme(word: str) -> str:
 def pad_steps(
     rows: Sequence[Sequence[tuple[int, Node] | None]], width: int, choices: int, flags: tuple[int, int]
 ) -> Steps:
-    """Each row is the slot that was chosen last with the node that it led to. `flags` counts state, then choice flags."""
+    """Each row is the slot that was chosen last with the node that it led to. `flags` is as a Policy has it."""
     shape = (len(rows), width)
     previous, binds = np.full(shape, -1, np.int32), np.full(shape, -1, np.int32)
     state = np.zeros((*shape, flags[0]), np.uint8)

@@ -55,14 +55,27 @@ class Policy:
         return cls(weights, msgspec.convert(record["vocabulary"], dict[str, int]))
 
 
+def add_encoder(new: Initialiser, words: int, features: int, width: int) -> None:
+    new.table("words", words + 1, WORD_WIDTH)
+    new.dense("word", vectors.WIDTH + WORD_WIDTH + features, width)
+    new.bigru("encoder", width, width)
+
+
+def read_words(compute: Compute, weights: Weights, prompts: Prompts, *features: Array) -> Array:
+    """Each word in its context."""
+    xp, drop = compute.xp, compute.drop
+    meaning = xp.concat([3 * prompts.word_vectors, weights["words"][prompts.word_ids]], axis=-1)
+    meaning = drop(meaning, DROPOUT) * drop(prompts.present[..., None], DROPOUT / 4)
+    words = dense(weights, "word", xp.concat([meaning, prompts.word_features, *features], axis=-1))
+    return drop(bigru(compute, weights, "encoder", words, prompts.present) + xp.tanh(words) / 2, DROPOUT)
+
+
 def initial_weights(prompt: Prompt, node: Node, words: int, variables: int, width: int, seed: int) -> Weights:
     """Weights that fit a world of which this prompt and node are examples."""
     new, kinds = Initialiser(seed), prompt.links.shape[-1]
     slot_features = prompt.slot_features.shape[-1]
-    new.table("words", words + 1, WORD_WIDTH)
+    add_encoder(new, words, prompt.word_features.shape[-1] + slot_features, width)
     new.table("variables", variables, width)
-    new.dense("word", vectors.WIDTH + WORD_WIDTH + prompt.word_features.shape[-1] + slot_features, width)
-    new.bigru("encoder", width, width)
     new.dense("slot", prompt.slot_vectors.shape[-1] + WORD_WIDTH + slot_features + width, width)
     new.dense("key", width, width)
     new.dense("start", width, width)
@@ -84,11 +97,7 @@ def encode(compute: Compute, weights: Weights, prompts: Prompts) -> Memory:
     def pooled(strengths: Array, values: Array) -> Array:
         return strengths @ values / xp.maximum(xp.sum(strengths, axis=-1, keepdims=True), 1.0)
 
-    meaning = xp.concat([3 * prompts.word_vectors, weights["words"][prompts.word_ids]], axis=-1)
-    meaning = drop(meaning, DROPOUT) * drop(prompts.present[..., None], DROPOUT / 4)
-    parts = [meaning, prompts.word_features, pooled(reference.mT, prompts.slot_features)]
-    words = dense(weights, "word", xp.concat(parts, axis=-1))
-    encoded = drop(bigru(compute, weights, "encoder", words, prompts.present) + xp.tanh(words) / 2, DROPOUT)
+    encoded = read_words(compute, weights, prompts, pooled(reference.mT, prompts.slot_features))
     parts = [3 * prompts.slot_vectors, 3 * weights["words"][prompts.slot_ids], prompts.slot_features]
     slots = dense(weights, "slot", xp.concat([*parts, pooled(reference, encoded)], axis=-1))
     keys = dense(weights, "key", drop(xp.maximum(slots, 0), DROPOUT))

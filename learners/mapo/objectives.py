@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Objective = Literal["mapo", "mml", "iml", "reinforce", "augmented"]
+CLIP = 0.1  # the least that a buffer may weigh
+ENTROPY = 0.01  # the weight of the bonus for keeping options open
 ENUMERATED = 2
 MOST_PROGRAMS = ENUMERATED + 2
 

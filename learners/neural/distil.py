@@ -1,5 +1,6 @@
 """Rebuilds the shipped word vectors from a sentence encoder: `python -m learners.neural.distil`.
 
+It needs huggingface-hub and safetensors.
 Each whole word of the encoder's vocabulary is encoded alone, and the principal components are kept as bytes.
 """
 

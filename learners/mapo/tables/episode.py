@@ -3,59 +3,72 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Iterator, Sequence
 from math import exp
 from typing import NamedTuple
 
 from dsl.tables import Table, plain
-from learners.mapo.decoding import Trace
+from learners.mapo.decoding import Decoder, Trace, beam
 from learners.mapo.episodes import Node, Program
+from learners.mapo.network import Policy
 from learners.mapo.tables.machine import Expression, Machine
 from learners.mapo.tables.reading import Reading
 from learners.mapo.tables.search import Gold, search
 from learners.mapo.tables.steps import Situation, TableNode
 
+BEAM = 8
+_TOGETHER = 64  # questions that are decoded in one pass
+
+
+def is_readable(table: Table) -> bool:
+    """Whether a table has a record, and a column that a program could name."""
+    return bool(table.body.indices) and any(table.position(h) == c for c, h in enumerate(table.headers))
+
 
 class Question:
+    """About a readable table."""
+
     def __init__(self, text: str, table: Table) -> None:
         self.machine = Machine(text, table)
-        self._reading = Reading(self.machine)
-        self.prompt = self._reading.prompt
+        reading = Reading(self.machine)
+        self.prompt = reading.prompt
+        self.kept: set[Program] = set()  # the prefixes whose nodes will be visited again, and so are cached
+        self.root = TableNode(Situation(self.machine, reading, self.machine.start, self.kept))
 
-    def root(self, keep: Container[Program] = ()) -> Node:
-        return TableNode(Situation(self.machine, self._reading, self.machine.start, keep))
 
-
-def _answer(node: Node) -> Expression | None:
+def last_expression(node: Node) -> Expression | None:
     assert isinstance(node, TableNode)
     return node.answer
 
 
-def likeliest(traces: Sequence[Trace]) -> tuple[Expression, float] | None:
-    """The answer with the most probability over a beam, as its likeliest program."""
-    votes: dict[frozenset[str], list[tuple[Expression, float]]] = defaultdict(list)
-    for trace in traces:
-        if answer := _answer(trace.node):
-            votes[frozenset(map(plain, answer.items))].append((answer, exp(trace.logp)))
-    totals = [(group[0][0], sum(p for _, p in group)) for group in votes.values()]
-    return max(totals, key=lambda total: total[1], default=None)
+def beams(policy: Policy, questions: Sequence[Question]) -> Iterator[list[Trace]]:
+    for start in range(0, len(questions), _TOGETHER):
+        some = questions[start : start + _TOGETHER]
+        yield from Decoder(policy, [q.prompt for q in some]).walk([q.root for q in some], beam(BEAM))
 
 
-class _AnsweredQuestion(Question):
+def answers(policy: Policy, questions: Sequence[Question]) -> Iterator[list[tuple[Expression, float]]]:
+    """Each question's answers, best first: the likeliest program for each, with the probability of all that agree."""
+    for traces in beams(policy, questions):
+        votes: dict[frozenset[str], list[tuple[Expression, float]]] = defaultdict(list)
+        for trace in traces:
+            if answer := last_expression(trace.node):
+                votes[frozenset(map(plain, answer.items))].append((answer, exp(trace.logp)))
+        totals = [(group[0][0], sum(p for _, p in group)) for group in votes.values()]
+        yield sorted(totals, key=lambda total: -total[1])
+
+
+class AnsweredQuestion(Question):
     def __init__(self, text: str, table: Table, gold: Gold) -> None:
         super().__init__(text, table)
-        self._gold = gold
+        self.gold = gold
 
     def search(self) -> list[Program]:
-        return search(self.machine, self._gold)
+        return search(self.machine, self.gold)
 
     def rewards(self, node: Node) -> bool:
-        answer = _answer(node)
-        return answer is not None and self._gold.accepts(answer.items)
-
-    def solved(self, traces: Sequence[Trace]) -> bool:
-        best = likeliest(traces)
-        return best is not None and self._gold.accepts(best[0].items)
+        answer = last_expression(node)
+        return answer is not None and self.gold.accepts(answer.items)
 
 
 class TableExample(NamedTuple):
@@ -63,5 +76,5 @@ class TableExample(NamedTuple):
     table: Table
     gold: Gold
 
-    def episode(self) -> _AnsweredQuestion:
-        return _AnsweredQuestion(*self)
+    def episode(self) -> AnsweredQuestion:
+        return AnsweredQuestion(*self)

@@ -77,6 +77,7 @@ class Machine:
         self.table = table
         self.words = plain(question).split()[:MOST_WORDS]
         self.constants = constants(question, self.words, table)
+        self._alternatives = {t for k in self.constants if "or" in self.words[k.start : k.end] for t in k.texts}
         named = [c for c, heading in enumerate(table.headers) if table.position(heading) == c]
         self.columns = named[:MOST_COLUMNS]
         self.ordered = [c for c in self.columns if table.columns[c].kind]
@@ -197,7 +198,9 @@ class Machine:
             rows = self._run(function, (self.table.body,), last.column, (last.value,))
             if rows and rows.indices:
                 tokens = (*opening, SLOT["v0"], self.column_slot[last.column], last.variable)
-                yield Expression(last, function, tokens, function, (self.start,), last.column, (last,), None, rows, line, None)
+                yield Expression(
+                    last, function, tokens, function, (self.start,), last.column, (last,), None, rows, line, None
+                )
         elif function in ANSWERS or function == "bound":
             sources = (last.waiting, last) if last.waiting else (last,)
             yield from self._applied(last, function, sources, None, only)
@@ -219,7 +222,9 @@ class Machine:
                 if 0 < len(indices) < len(given):
                     tokens = (*opening, self.constant_slot[constant], self.column_slot[c])
                     rows = Rows(self.table, indices)
-                    yield Expression(last, function, tokens, operator, (source,), c, texts, constant, rows, last.line + 1, waiting)
+                    yield Expression(
+                        last, function, tokens, operator, (source,), c, texts, constant, rows, last.line + 1, waiting
+                    )
 
     def _applied(
         self,
@@ -237,11 +242,26 @@ class Machine:
             columns = [None]
         elif only is not None:
             columns = [c for c in columns if c in only]
+        if function in ("hop", "hop_number", "mode", "max", "min"):
+            columns = [c for c in columns if not self._dictates(last, c)]
         for c in columns:
             value = self._run(operator, rows, c)
             if self._tells_something(function, value, rows, c):
                 tokens = opening if c is None else (*opening, self.column_slot[c])
                 yield Expression(last, function, tokens, operator, sources, c, (), None, value, last.line + 1, waiting)
+
+    def _dictates(self, last: Expression, c: int | None) -> bool:
+        """Whether these rows were chosen by naming their cell in a column, so that reading it repeats the question.
+
+        Asked "A or B?", such a program is right half of the time, and would be learned in place of the comparison.
+        """
+        while last.sources and last.function not in MOVES:
+            if last.column == c and last.constant and last.operator in ("filter_eq", "filter_in"):
+                whole = last.operator == "filter_eq" and last.constant.kind == "text"
+                if whole or last.constant.texts[0] in self._alternatives:
+                    return True
+            last = last.sources[0]
+        return False
 
     def _tells_something(self, function: str, value: Any, rows: Sequence[Rows], c: int | None) -> bool:
         if not value or (len(rows) == 2 and rows[0] == rows[1]):
@@ -252,13 +272,14 @@ class Machine:
             return bool(value != self._run("hop", rows, c))
         return any(value)
 
-    def form(self, expression: Expression) -> Form:
-        """The program as one form of the DSL."""
+    def form(self, expression: Expression, landmark: str) -> Form:
+        """The program as one form of the DSL. `landmark` is a heading by which a page's table can be found."""
         if expression.before is None:
-            return Form("rows", self.table.headers[self.columns[0]])
+            return Form("rows", landmark)
         heading = () if expression.column is None else (self.table.headers[expression.column],)
-        texts = (text if isinstance(text, str) else self.form(text) for text in expression.texts)
-        return Form(expression.operator, *map(self.form, expression.sources), *heading, *texts)
+        texts = (text if isinstance(text, str) else self.form(text, landmark) for text in expression.texts)
+        sources = (self.form(source, landmark) for source in expression.sources)
+        return Form(expression.operator, *sources, *heading, *texts)
 
 
 def _is_decade(used: Constant, other: Constant) -> bool:

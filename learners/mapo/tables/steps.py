@@ -117,7 +117,11 @@ class Situation:
         c, constant = expression.column, expression.constant
         if c is None:
             return bytes(_ARGUMENT_FLAGS)
-        column, given, mentions = self.machine.table.columns[c], expression.sources[-1].value.indices, self.reading.mentions[c]
+        column, given, mentions = (
+            self.machine.table.columns[c],
+            expression.sources[-1].value.indices,
+            self.reading.mentions[c],
+        )
         earlier, fresh = self.columns.get(c), [i for i in mentions if i not in self.said]
         before = [self.reading.words[j] for i in fresh for j in range(max(0, i - 3), i)]
         flags = [

@@ -1,0 +1,1 @@
+"""The programmer for actions on pages."""
