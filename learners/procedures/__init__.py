@@ -24,15 +24,19 @@ from learners.procedures.steps import Learned, Learner, set_of
 from learners.protocol import Backend
 from learners.sentences import says
 
-__all__ = ["learn"]
+__all__ = ["Learner", "learn", "learn_by"]
 
 
 def learn(cells: Sequence[Cell], backend: Backend) -> Task:
+    return learn_by(Learner(backend), cells)
+
+
+def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
     lines = script(cells)
     moves = [line for line in lines if isinstance(line, Move)]
     if not moves:
         return Task(tuple(node for line in lines if isinstance(line, Cell) for node in _from_words(line)))
-    return Task(_Builder(Learner(backend), lines).build(), moves[0].scene.request)
+    return Task(_Builder(learner, lines).build(), moves[0].scene.request)
 
 
 def _from_words(cell: Cell) -> tuple[Node, ...]:

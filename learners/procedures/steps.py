@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dsl.forms import Form, conjuncts
 from dsl.tasks import Habits, Node, Reading, Step, Stop
 from learners.alignment import Move
 from learners.habits import habits_of
 from learners.prior import is_bound
-from learners.protocol import Backend
+from learners.protocol import Backend, Candidate
 from learners.ranking import rank_shown
 
 READINGS, MASS = 24, 0.99  # a step keeps at most so many readings, and no more than hold this much of the posterior
@@ -28,22 +28,28 @@ class Learned:
 @dataclass(frozen=True)
 class Learner:
     backend: Backend
+    # By cell and position: each move as its step was last learned, in any loop's scene and with any group.
+    stepped: dict[tuple[int, int], tuple[Move, tuple[int, ...]]] = field(default_factory=dict, compare=False)
+
+    def candidates(self, move: Move, group: Sequence[int] = ()) -> Sequence[Candidate]:
+        key = ("candidates", move.shown, move.words, move.advice, self.backend, tuple(group))
+        return move.scene.remember(
+            key, lambda: rank_shown(move.words, move.shown, self.backend, move.advice, group).candidates
+        )
 
     def readings(self, move: Move, group: Sequence[int] = ()) -> tuple[Reading, ...]:
-        def rank() -> tuple[Reading, ...]:
-            kept: list[Reading] = []
-            for one in rank_shown(move.words, move.shown, self.backend, move.advice, group).candidates[:READINGS]:
-                if sum(reading.p for reading in kept) < MASS:
-                    kept.append(Reading(one.form, round(one.p, 4)))
-            return tuple(kept)
-
-        return move.scene.remember(("readings", move.shown, move.words, move.advice, self.backend, tuple(group)), rank)
+        kept: list[Reading] = []
+        for one in self.candidates(move, group)[:READINGS]:
+            if sum(reading.p for reading in kept) < MASS:
+                kept.append(Reading(one.form, round(one.p, 4)))
+        return tuple(kept)
 
     def best(self, move: Move) -> Form | None:
         return next((reading.form for reading in self.readings(move)), None)
 
     def step(self, move: Move, later: Sequence[Move] = (), group: Sequence[int] = ()) -> Step | Stop:
         readings = self.readings(move, group)
+        self.stepped[move.cells[0], move.position] = move, tuple(group)
         if sum(reading.p for reading in readings) < LEAST:
             what = "which elements are meant" if group else "why that element was chosen"
             return Stop(move.cells, f"tutor cannot express {what}. Say what singles it out, or pin a reading.")

@@ -6,5 +6,6 @@ the page and values that were shown.
 
 from learners.questions.asking import next_question, questions
 from learners.questions.records import Choice, Question, answered
+from learners.questions.runs import which_element
 
-__all__ = ["Choice", "Question", "answered", "next_question", "questions"]
+__all__ = ["Choice", "Question", "answered", "next_question", "questions", "which_element"]

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 
 import numpy as np
 
 from dsl.forms import Form
 from dsl.tasks import Task
-from learners.alignment import Move, script
+from learners.alignment import Move
 from learners.lesson import Cell
-from learners.protocol import Backend
+from learners.procedures import Learner, learn_by
+from learners.protocol import Backend, Candidate
 from learners.questions.gain import Aspect, Split, outcome, splits
 from learners.questions.records import Choice, Question
 from learners.questions.variations import variations
 from learners.questions.wording import worded
-from learners.ranking import rank_shown
+from learners.questions.words import about_a_word
 
 WORTH = 0.35  # the bits that an answer must be expected to give, for the person to be interrupted
 TEMPER = 0.6  # a posterior from one example is too sure of itself, so it is raised to this power
-READINGS, CHOICES, SLIGHT = 40, 4, 0.02  # the readings that are weighed; the choices offered, and their least share
+READINGS, FAINT = 40, 0.01  # so many readings are weighed, of those with this much of the best one's weight
+CHOICES, SLIGHT = 4, 0.02  # so many choices are offered, of those with this share
 ASPECTS: tuple[Aspect, ...] = ("target", "value")
 
 
@@ -49,36 +52,36 @@ def questions(
     cells: Sequence[Cell], task: Task, backend: Backend, asked: Mapping[str, str], worth: float = 0.0
 ) -> Iterator[Question]:
     """Every question that is still open and would give at least `worth` bits, best first."""
-    found = [(doubt, split) for doubt in _doubts(cells, task, backend) for split in doubt.splits]
+    found = [(doubt, split) for doubt in _doubts(cells, task, backend) for split in doubt.splits if split.gain >= worth]
     for doubt, split in sorted(found, key=lambda pair: -pair[1].gain):
         topic = doubt.topic(split.aspect)
         # Someone who skips a question does not want it back in other words.
-        if split.gain < worth or any(key.startswith(topic) and not answer for key, answer in asked.items()):
+        if any(key.startswith(topic) and not answer for key, answer in asked.items()):
             continue
         if (question := _question(doubt, split)) and question.key not in asked:
-            yield question
+            by_word = about_a_word(question, doubt.move, backend) if split.aspect == "target" else None
+            yield by_word if by_word and by_word.key not in asked else question
 
 
 def _doubts(cells: Sequence[Cell], task: Task, backend: Backend) -> Iterator[Doubt]:
-    moves = {(move.cells[0], move.position): move for move in script(cells) if isinstance(move, Move)}
-    for step in task.steps():
-        move = moves.get((step.cells[0], step.shown or 0))
-        if move and step.shown is not None and step.readings and not move.advice.pinned:
-            key = ("doubt", move.shown, move.words, move.advice, backend)
-            doubt = move.scene.remember(key, lambda move=move: _doubt(move, backend))  # type: ignore[misc]
-            if step.readings[0].form in doubt.forms[:1]:
-                yield doubt
+    # Learning again is quick, as each search is remembered, and it gives each move the scene of its loop.
+    learn_by(learner := Learner(backend), cells)
+    kept = {(step.cells[0], step.shown) for step in task.steps() if step.cells and step.readings}
+    for spot, (move, group) in learner.stepped.items():
+        if spot in kept and not move.advice.pinned:
+            key = ("doubt", move.shown, move.words, move.advice, backend, group)
+            yield move.scene.remember(key, partial(_doubt, move, learner.candidates(move, group)))
 
 
-def _doubt(move: Move, backend: Backend) -> Doubt:
-    candidates = rank_shown(move.words, move.shown, backend, move.advice).candidates
+def _doubt(move: Move, candidates: Sequence[Candidate]) -> Doubt:
     forms, p = [one.form for one in candidates], np.array([one.p for one in candidates]) ** TEMPER
-    best = forms[:READINGS]
+    best = forms[: int((p[:READINGS] >= FAINT * p[:1]).sum())]
     if len(best) < 2:
-        return Doubt(move, forms, p.tolist(), ())
-    p /= p[:READINGS].sum()
+        return Doubt(move, (), (), ())
+    p /= p[: len(best)].sum()
+    p[len(best) :] = 0
     imagined = variations(move.scene, move.action.target, best)
-    found = [split for aspect in ASPECTS for split in splits(best, p[:READINGS], aspect, imagined)]
+    found = [split for aspect in ASPECTS for split in splits(best, p[: len(best)], aspect, imagined)]
     return Doubt(move, forms, p.tolist(), found)
 
 
@@ -87,7 +90,7 @@ def _question(doubt: Doubt, split: Split) -> Question | None:
     classes: dict[tuple[int, ...] | str | None, list[int]] = {}
     for k, form in enumerate(doubt.forms):
         classes.setdefault(outcome(form, split.aspect, variation.scene), []).append(k)
-    share = {act: sum(doubt.p[k] for k in members if k < READINGS) for act, members in classes.items()}
+    share = {act: sum(doubt.p[k] for k in members) for act, members in classes.items()}
     offered = [act for act in sorted(classes, key=lambda act: -share[act])[:CHOICES] if share[act] >= SLIGHT]
     if len(offered) < 2:
         return None

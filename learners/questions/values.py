@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,10 +14,12 @@ from dsl.meanings import ORDINALS
 from dsl.page import Page, State
 from dsl.spans import DATE, entities
 from dsl.structure import make
-from dsl.text import bare, find_whole
-from learners.prior import sources_in
+from dsl.text import bare, find_whole, includes
+from learners.prior import PLAIN_WORD, sources_in, weigh
+from learners.procedures.repeating import ITEM
 
 MOST = 8
+PLAIN, ROUTINE = 0.3, 0.03  # how likely a request is to change in an ordinary word, and in one such as "Submit"
 _SECRET = re.compile(r"(⟦[^⟧]*⟧)")
 _SHIFT = str.maketrans("aeiouAEIOU0123456789", "eiouaEIOUA1234567891")
 _NUMERIC = re.compile(r"\d{1,2}([-/.])\d{1,2}(?=[-/.]\d{2,4}\b)")
@@ -31,8 +33,13 @@ class Value:
     text: str
     name: str = ""
     start: int = 0
+    varies: float = field(default=1.0, compare=False)
 
     def changed(self, scene: Scene, new: str) -> Scene:
+        if self.name == ITEM:
+            # A loop's item changes together with the list that it is from.
+            values = {name: swapped(text, self.text, new) for name, text in scene.values.items()}
+            return replace(scene, values=values, request=swapped(scene.request, self.text, new))
         if self.name:
             return replace(scene, values={**scene.values, self.name: new})
         return replace(scene, request=scene.request[: self.start] + new + scene.request[self.start + len(self.text) :])
@@ -55,11 +62,19 @@ def values_in(scene: Scene, forms: Iterable[Form]) -> list[Value]:
         elif source.op == "ordinal":
             said = re.search(rf"\b(?:\d+(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b", scene.request, re.IGNORECASE)
             found += [Value(said[0], start=said.start())] if said else []
-        elif whole := [Value(text, start=span.start) for span in spans if span.text == text]:
-            found += whole
         elif said := find_whole(scene.request, text):
-            found.append(Value(said[0], start=said.start()))
+            starts = [span.start for span in spans if span.text == text] or [said.start()]
+            worth = weigh(source, scene, "").coincidence
+            varies = 1.0 if worth > PLAIN_WORD else PLAIN if worth > 0 else ROUTINE
+            found += [Value(scene.request[start : start + len(text)], "", start, varies) for start in starts]
+    if item := scene.values.get(ITEM):
+        found = [Value(item, ITEM), *(value for value in found if not includes(value.text, item))]
     return [value for value in dict.fromkeys(found) if value.text and not _SECRET.search(value.text)][:MOST]
+
+
+def swapped(text: str, old: str, new: str) -> str:
+    found = find_whole(text, old)
+    return text[: found.start()] + new + text[found.end() :] if found else text
 
 
 def scrambled(text: str) -> str:

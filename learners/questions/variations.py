@@ -10,12 +10,12 @@ import numpy as np
 from dsl.forms import Form, Scene
 from dsl.page import Indices, Page, State
 from dsl.structure import fields, interactive, records
-from dsl.text import find_whole, includes
+from dsl.text import includes
 from learners.questions.pages import rearranged, retexted, rows_around
-from learners.questions.values import Value, invented, peers, scrambled, values_in
+from learners.questions.values import Value, invented, peers, scrambled, swapped, values_in
 
 # How likely each change is to be met in a later run.
-OTHER_VALUE, OTHER_DATA, OTHER_ROWS = 1.0, 0.6, 0.6
+OTHER_DATA, OTHER_ROWS = 0.6, 0.6
 OTHER_LAYOUT, REWORDED, RELABELLED = 0.1, 0.1, 0.03
 
 
@@ -47,20 +47,15 @@ def variations(scene: Scene, target: int | None, forms: Sequence[Form]) -> list[
 def _other_values(scene: Scene, target: int | None, value: Value) -> Iterator[Variation]:
     page, made_up = scene.page, invented(value.text)
     if peer := next(peers(page, value.text, target), None):
-        yield Variation(value.changed(scene, peer), OTHER_VALUE / 2, value, peer, real=True)
+        yield Variation(value.changed(scene, peer), value.varies / 2, value, peer, real=True)
     showing = page.where("text", lambda text: includes(text, value.text))
     showing |= page.where("label", lambda text: includes(text, value.text))
     on_page = bool(peer) or bool((showing & ~page.has(State.REQUEST)).any())
     for new in made_up if not peer else ():
-        yield Variation(value.changed(scene, new), OTHER_VALUE / len(made_up) / (1 + on_page), value, new)
+        yield Variation(value.changed(scene, new), value.varies / len(made_up) / (1 + on_page), value, new)
     if on_page:
-        renamed = retexted(page, ~page.nothing(), lambda text: _swapped(text, value.text, made_up[-1]))
-        yield Variation(replace(value.changed(scene, made_up[-1]), page=renamed), OTHER_VALUE / 2)
-
-
-def _swapped(text: str, old: str, new: str) -> str:
-    found = find_whole(text, old)
-    return text[: found.start()] + new + text[found.end() :] if found else text
+        renamed = retexted(page, ~page.nothing(), lambda text: swapped(text, value.text, made_up[-1]))
+        yield Variation(replace(value.changed(scene, made_up[-1]), page=renamed), value.varies / 2)
 
 
 def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
@@ -69,9 +64,9 @@ def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
         return
     own = next(row for row in rows if page.holds(row, target))
     other = rows[-1] if own == rows[0] else rows[0]
-    swapped = [other if row == own else own if row == other else row for row in rows]
+    exchanged = [other if row == own else own if row == other else row for row in rows]
     weight = (OTHER_ROWS if records(page)[target] >= 0 else OTHER_LAYOUT) / 3
-    for order in (swapped, [other, *rows], [*rows, other]):
+    for order in (exchanged, [other, *rows], [*rows, other]):
         moved, origin = rearranged(page, rows, order)
         current = None if scene.current is None else int(np.flatnonzero(origin == scene.current)[0])
         done = frozenset(np.flatnonzero(np.isin(origin, list(scene.done))).tolist())

@@ -11,6 +11,7 @@ from dsl.forms import Scene
 from dsl.tasks import Step
 from learners.backends import DEFAULT, load_backend
 from learners.protocol import Backend, Ranking
+from learners.questions import which_element
 from sessions import store
 from sessions.session import Session
 from tutor.debug.report import evidence
@@ -23,12 +24,12 @@ from tutor.teaching import Teaching, doubts, listings
 
 async def ask(step: Step, ranking: Ranking, scene: Scene) -> Action | None:
     """None if the person stops the run, or there is nothing to offer them."""
-    choices = {str(number): choice for number, choice in enumerate(doubts.choices(ranking, scene).items(), 1)}
-    if not choices:
+    if (question := which_element(step, ranking, scene)) is None:
         return None
-    tell("\n".join([doubts.question(step, ranking), *(f"  {key}  {words}" for key, (_, words) in choices.items())]))
+    choices = {str(number): choice for number, choice in enumerate(question.choices, 1)}
+    tell("\n".join([question.text, *(f"  {key}  {choice.english}" for key, choice in choices.items())]))
     key = await one_key("Which? A number, or 0 to stop:", {*choices, "0"}, "0")
-    return choices[key][0] if key in choices else None
+    return choices[key].action if key in choices else None
 
 
 async def offer(session: Session, step: Step, scene: Scene, action: Action, by: Backend) -> doubts.Amendment | None:

@@ -1,24 +1,19 @@
-"""A doubtful step in a run: what to offer the person, and how their answer would be kept."""
+"""A doubtful step in a run: how the person's answer would be kept."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
 from dsl.actions import Action
-from dsl.english import describe, english
+from dsl.english import english
 from dsl.forms import Scene
-from dsl.inverse import attempt
-from dsl.structure import records
 from dsl.tasks import Step
-from dsl.text import shorten
 from learners.decide import decide, sure
 from learners.lesson import Shown
 from learners.procedures import learn
-from learners.protocol import Backend, Ranking
+from learners.protocol import Backend
 from sessions import edits
 from sessions.session import Session
-
-MOST = 8
 
 
 @dataclass(frozen=True)
@@ -35,19 +30,6 @@ class Amendment:
         return ranking.votes[0].action if sure(ranking) else None
 
 
-def question(step: Step, ranking: Ranking) -> str:
-    why = f": {ranking.reason}" if ranking.reason else ""
-    return f"Not sure about {f'“{step.words}”' if step.words else 'this step'}{why}."
-
-
-def choices(ranking: Ranking, scene: Scene) -> dict[Action, str]:
-    """Each element that the best reading fits, then what any reading votes for."""
-    intent = attempt(scene, ranking.candidates[0].form) if ranking.candidates else None
-    tied = [replace(intent.template, target=row) for row in intent.found or ()] if intent else []
-    actions = list(dict.fromkeys([*tied, *(vote.action for vote in ranking.votes)]))
-    return {action: _in_context(action, scene) for action in actions[:MOST]}
-
-
 def amendment(session: Session, step: Step, scene: Scene, action: Action, backend: Backend) -> Amendment | None:
     """The session with the answer as a further example. None if that would not settle the step as answered."""
     if step.shown is None or step not in session.task.steps():
@@ -59,8 +41,3 @@ def amendment(session: Session, step: Step, scene: Scene, action: Action, backen
     new = next((one for one in task.steps() if (one.cells, one.shown) == (step.cells, step.shown)), None)
     amended = Amendment(replace(session, task=task), new) if new and new.readings else None
     return amended if amended and amended.action_in(scene, backend) == action else None
-
-
-def _in_context(action: Action, scene: Scene) -> str:
-    record = -1 if action.target is None else int(records(scene.page)[action.target])
-    return describe(action, scene.page) + (f": {shorten(scene.page.text_of(record), 70)}" if record >= 0 else "")

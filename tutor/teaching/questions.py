@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from dsl.errors import TutorError
@@ -47,7 +46,7 @@ class Questions:
     def reconsider(self) -> None:
         self.stop()
         self._show(None)
-        if self._teaching.interactive and not self._teaching.example and find_spec("learners.questions"):
+        if self._teaching.interactive and not self._teaching.example:
             self._search = asyncio.create_task(self.ask())
 
     async def answer(self, choice: int) -> None:
@@ -64,6 +63,8 @@ class Questions:
             return _noted(session, question, question.choices[choice].english)
 
         await self._teaching.apply(edit)
+        if meaning := question.choices[choice].meaning:
+            await self.teach_word(question.word, meaning)
 
     async def skip(self) -> None:
         question = self._pending()

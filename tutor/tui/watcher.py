@@ -8,6 +8,7 @@ from dsl.actions import Action
 from dsl.forms import Scene
 from dsl.tasks import Step
 from learners.protocol import Ranking
+from learners.questions import which_element
 from tutor.replay import Watcher
 from tutor.teaching import Spot, Teaching, doubts
 from tutor.tui.dialogs import Choose
@@ -28,13 +29,13 @@ class NotebookWatcher(Watcher):
 
     async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
         teaching, ask = self._teaching, self._steps.app.push_screen_wait
-        choices = doubts.choices(ranking, scene)
-        if not choices:
+        if (question := which_element(step, ranking, scene)) is None:
             return None
-        labels = ["Stop here", *choices.values()]
-        if not (chosen := await ask(Choose("Which?", labels, doubts.question(step, ranking)))):
+        labels = ["Stop here", *(choice.english for choice in question.choices)]
+        if not (chosen := await ask(Choose("Which?", labels, question.text))):
             return None
-        action = list(choices)[chosen - 1]
+        action = question.choices[chosen - 1].action
+        assert action
         kept = await asyncio.to_thread(doubts.amendment, teaching.session, step, scene, action, teaching.backend)
         if kept:
             keep = await ask(Choose("For next time", ["Only this once", "Keep it"], kept.question))
