@@ -13,7 +13,7 @@ from dsl.errors import TutorError
 from dsl.forms import Scene
 from dsl.tasks import ForEach, If, Node, Reading, Step, Task, Until
 from learners.backends import load_backend
-from learners.protocol import Ranking
+from learners.protocol import Backend, Ranking
 from sessions.session import Session
 from tutor.bench.corpus import CorpusLesson
 from tutor.bench.hosting import Host, hosting
@@ -60,15 +60,15 @@ class _Belief(Watcher):
 
 
 @dataclass(frozen=True)
-class _Player:
+class Player:
     host: Host
     tab: Tab
     page: str
-    backend: str | None
+    backend: Backend
 
     async def play(self, task: Task, seed: int, watcher: Watcher | None = None) -> tuple[Grade, str]:
         self.host.forget(url := self.host.url(self.page, seed))
-        outcome = await run(task, self.tab, Given(url), load_backend(self.backend), watcher=watcher)
+        outcome = await run(task, self.tab, Given(url), self.backend, watcher=watcher)
         reward, done = self.host.reward(url), outcome.status == "done"
         if (reward is not None and reward < 1) or (reward is None and done):
             return "wrong", f"seed {seed}: reward {reward}. {outcome.reason}"
@@ -85,11 +85,11 @@ async def scores(
         async with launch(headless=True) as browser:
             tab = await browser.tab()
             for lesson in lessons:
-                yield await _score(_Player(host, tab, lesson.page, backend), lesson, seeds, forms)
+                yield await _score(Player(host, tab, lesson.page, load_backend(backend)), lesson, seeds, forms)
 
 
-async def _score(player: _Player, lesson: CorpusLesson, seeds: Sequence[int], forms: bool) -> Score:
-    session = Session(player.host.url(lesson.page, lesson.seed), backend=player.backend)
+async def _score(player: Player, lesson: CorpusLesson, seeds: Sequence[int], forms: bool) -> Score:
+    session = Session(player.host.url(lesson.page, lesson.seed), backend=player.backend.name)
     player.tab.request_selector = None
     try:
         async with Teaching(session, player.tab, interactive=False) as teaching:
@@ -110,7 +110,7 @@ async def _score(player: _Player, lesson: CorpusLesson, seeds: Sequence[int], fo
     return score
 
 
-async def _with_single_forms(player: _Player, task: Task, seeds: Sequence[int]) -> tuple[float, float]:
+async def _with_single_forms(player: Player, task: Task, seeds: Sequence[int]) -> tuple[float, float]:
     solved = await player.solved(_choosing(task, None, 0), seeds)
     best, missed = len(solved), [seed for seed in seeds if seed not in solved]
     for step in task.steps() if missed else ():
