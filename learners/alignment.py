@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +19,7 @@ from learners.phrases import commands, continues, parts, repeats, shown_words
 from learners.sentences import clauses, echoes, says
 
 _VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a clause gains by each kind of overlap with an action
+_PLACE = re.compile(r"(?:under|in|inside|within|on|for)\b", re.IGNORECASE)  # such an opening clause is about all
 _SHARED = 0.7  # a clause also serves any action that fits it this nearly as well as its best one
 
 
@@ -137,14 +139,15 @@ def _spread(sentence: str, shown: Sequence[Shown]) -> list[str]:
         ]
     fits = np.array([[_fit(piece, one) for one in shown] for piece in pieces])
     owned = (fits >= _VALUE) & (fits >= _SHARED * fits.max(axis=1, keepdims=True))
+    owned[0] |= bool(_PLACE.match(pieces[0]))
     path = _in_order(fits)
     for k, action in enumerate(path):
         owned[k, action] |= not owned[k].any()
-    for action in np.flatnonzero(~owned.any(axis=0)).tolist():
+    for action in np.flatnonzero(~owned[bool(_PLACE.match(pieces[0])) :].any(axis=0)).tolist():
         earlier = [k for k, theirs in enumerate(path) if theirs <= action]
         clause = earlier[-1] if earlier else 0
         # A button that the sentence forgot is not described by what it says of the field before.
-        owned[clause, action] = shown[action].action.verb != "click" or fits[clause, action] >= _VERB
+        owned[clause, action] |= shown[action].action.verb != "click" or fits[clause, action] >= _VERB
     return [", ".join(piece for piece, ours in zip(pieces, column, strict=True) if ours) for column in owned.T]
 
 

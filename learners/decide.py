@@ -13,7 +13,7 @@ from dsl.spans import entities, quoted
 from dsl.structure import caption
 from dsl.tasks import Reading, Step, Task
 from dsl.text import bare
-from learners.prior import is_bound
+from learners.prior import SOURCES, TEXTUAL, is_bound
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
 from learners.rewording import reworded, same_meaning
@@ -33,6 +33,8 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
     if not step.readings:
         return _explained(rank_words(step.words, scene, backend), step, scene)
     ranking = votes(step.readings, scene, step.habits.ties)
+    if not sure(ranking):
+        ranking = _despite_layout(ranking, step, scene)
     if fault := sure(ranking) and (_other_errand(step, scene, taught) or _look_alike(step, scene, ranking)):
         return replace(ranking, votes=(), none=1.0, reason=fault)
     if not sure(ranking) and ranking.missing and settled and (form := reworded(step, scene)):
@@ -40,6 +42,41 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
         if sure(repaired := votes([Reading(form, REWORDED * mass)], scene)):
             return repaired
     return _explained(ranking, step, scene)
+
+
+def _despite_layout(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
+    """Set aside the readings that fail only for how the page is built, where the best one still finds its target.
+
+    A reading that fails for want of a text, a value or a comparison which the best one lacks keeps its share.
+    """
+    best = votes(step.readings[:1], scene, step.habits.ties).votes
+    if not best or best[0].action != ranking.votes[0].action or not (met := _claims(step.readings[0].form, scene)):
+        return ranking
+    idle = 0.0
+    for reading in step.readings[1:]:
+        intent = attempt(scene, reading.form)
+        ambiguous = intent is not None and bool(intent.found) and is_bound(reading.form.child())
+        if (
+            not votes([reading], scene, step.habits.ties).votes
+            and not ambiguous
+            and _claims(reading.form, scene) <= met
+        ):
+            idle += reading.p
+    shares = [replace(vote, p=vote.p / (1 - idle)) for vote in ranking.votes]
+    return replace(ranking, votes=shares, none=max(0.0, 1 - sum(vote.p for vote in shares)))
+
+
+def _claims(form: Form, scene: Scene) -> set[object]:
+    """What a form asks of the page beyond its markup and layout."""
+    claims: set[object] = set()
+    for part in form.walk():
+        if part.op in TEXTUAL or part.op in ("column", "colour", "shade"):
+            claims.add(bare(attempt(scene, part.args[0]) or str(part)) if part.args else part)  # type: ignore[arg-type]
+        elif part.op in ("in_rows", "not", "state", "current", "describes", "overlay") or (
+            part.op in SOURCES and attempt(scene, part) is None
+        ):
+            claims.add(part)
+    return claims
 
 
 def _explained(ranking: Ranking, step: Step, scene: Scene) -> Ranking:

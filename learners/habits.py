@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from dsl.actions import Action
+from dsl.forms import Form
 from dsl.inverse import guesses
 from dsl.meanings import ACTS, meanings
 from dsl.operators.navigation import arrows, onward, pagers
 from dsl.page import Page, State
-from dsl.structure import TOGGLES, caption, fields, interactive, markup_words, records, targets
+from dsl.structure import TOGGLES, caption, fields, first_class, interactive, markup_words, records, targets
 from dsl.tasks import Habits
-from dsl.text import bare
+from dsl.text import bare, code_words
 from learners import notices
 from learners.alignment import Move
 
@@ -27,10 +28,9 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
     commits = may_commit(move.action, page, after)
     neutral, complaints = notices.answers(move.scene, after) if after and commits else ([], [])
     gists = [notices.wording(text, move.scene) for text in neutral]
-    marks = guesses(move.scene, target) if target >= 0 else ()
     return Habits(
         name=move.name if target >= 0 and interactive(page)[target] and len(move.name) <= 80 else "",
-        ties=tuple(f for f in marks if f.op in ("id", "field") and isinstance(f.args[0], str) and _lasting(f.args[0])),
+        ties=_ties(move) if target >= 0 else (),
         rivals=_rivals(move) if target >= 0 and move.op != "read" else (),
         stays=_stays(move, later),
         commits=commits,
@@ -39,6 +39,19 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
         confirmation=max(gists, key=len, default=""),
         complaint=notices.gist(" ".join(complaints), move.scene),
     )
+
+
+def _ties(move: Move) -> tuple[Form, ...]:
+    """The target's id or name, its kind, and the classes of the nearest container that has any."""
+    page, found = move.page, guesses(move.scene, move.target)
+    own = [
+        f
+        for f in found
+        if f.op in ("id", "field", "role", "column") and isinstance(f.args[0], str) and _lasting(f.args[0])
+    ]
+    around = next((words for i in page.ancestors(move.target) if (words := code_words(first_class(page, i)))), ())
+    own.sort(key=lambda form: form.op not in ("id", "field"))
+    return (*own, *(Form("inside", Form("word", word)) for word in around[:2] if word.isalpha()))
 
 
 def _lasting(identifier: str) -> bool:
@@ -88,7 +101,8 @@ def _searched(action: Action, page: Page, after: Page) -> bool:
     typed = {page.get("field", i) for i in np.flatnonzero(fields(page) & (page["value"] != 0)).tolist()} - {""}
     acts = ACTS.intersection(meanings(caption(page, action.target))) if action.target is not None else frozenset()
     named = any(f"&{name}=" in f"&{new.query}" for name in typed)
-    return sends and named and old.query != new.query and (old.path == new.path or acts <= _LOOKING)
+    loaded = not np.isin(after["uid"][:2], page["uid"]).any()  # a script may rewrite the address after sending anything
+    return sends and named and loaded and old.query != new.query and (old.path == new.path or acts <= _LOOKING)
 
 
 def _buttons(page: Page) -> list[int]:

@@ -19,7 +19,7 @@ from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
 from dsl.spans import entities
-from dsl.structure import TOGGLES, caption, is_listed, records
+from dsl.structure import TOGGLES, caption, fields, is_listed, records
 from dsl.text import bare, fold, includes, words
 from learners.sentences import echoes, says
 
@@ -45,6 +45,7 @@ SPOKEN = frozenset(
     """not last argmax argmin filter_gt filter_ge filter_lt filter_le previous_row next_row top bottom left right state
     plus minus times prefix suffix word_at""".split()
 )
+_LOOKS = frozenset(["looks", "colour", "shade"])
 _ROUTINE = frozenset(["submit", "save", "search", "login", "confirm", "next", "go", "done", "button", "link", "text"])
 
 
@@ -141,7 +142,11 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
         if (value := attempt(scene, source)) is None:
             continue
         nats = _worth(scene, value, source)
-        if part.op in ("text", "label") and _is_affix(scene, value):
+        if (part.op in ("text", "label") and _is_affix(scene, value)) or (
+            ops & _LOOKS
+            and source.op in ("input", "asked_colour")
+            and not _is_about_looks(source, scene, sentence, element, anchor)
+        ):
             nats = ROUTINE_WORD
         elif "looks" in ops:
             nats = VAGUE_LOOK if is_vague(value) and "how_many" not in ops else LOOK
@@ -156,6 +161,15 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
                 else SHORT_VALUE,
             )
         weight.credits[fold(value)] = nats
+
+
+def _is_about_looks(source: Form, scene: Scene, sentence: str, element: int | None, anchor: bool) -> bool:
+    """A Silver tier is no colour. A value is one where the words say so, or where it finds a thing with no name."""
+    said = " ".join([sentence, scene.request, *map(str, source.args)])
+    nameless = (
+        element is not None and not anchor and not caption(scene.page, element) and not fields(scene.page)[element]
+    )
+    return nameless or says(said, "colour color shade shape size swatch")
 
 
 def _is_incidental(part: Form, scene: Scene, element: int | None, value: str) -> bool:
@@ -202,6 +216,8 @@ def _worth(scene: Scene, value: str, source: Form | None) -> float:
 def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: int) -> float:
     if op in ("id", "field"):
         return 2.0 * bool(re.search(r"\d", literal))
+    if op in ("colour", "shade"):
+        return UNSAID * (not echoes(sentence, literal))
     if op not in TEXTUAL:
         return 0.0
     named = echoes(sentence, literal)

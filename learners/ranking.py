@@ -24,6 +24,7 @@ from learners.sentences import without_opening
 from learners.vocabulary import heard
 
 DOUBT = -13.0  # the prior of a reason that the search did not find, which is taken to fit the words as well as any
+TIED = 12  # more equals than this are no tie
 NO_ADVICE = Advice()
 
 
@@ -91,11 +92,16 @@ def votes(readings: Sequence[Reading | Candidate], scene: Scene, ties: Sequence[
 
 def _untied(intent: Intent, form: Form, scene: Scene, ties: Sequence[Form]) -> Intent:
     """Markup chooses among equals, but never between two records that a run's value fits."""
-    if intent.action is not None or not intent.found or is_bound(form.child()):
+    if intent.action is not None or not intent.found or len(intent.found) > TIED:
         return intent
+    page = scene.page
+    places = {i: [page["tag"][j] for j in (i, *page.ancestors(i))] for i in intent.found}
     for tie in ties:
         mask = attempt(scene, tie)
-        if mask is not None and sum(mask[i] for i in intent.found) == 1:
+        if mask is None or len(chosen := [i for i in intent.found if mask[i]]) != 1:
+            continue
+        alone_of_its_kind = list(places.values()).count(places[chosen[0]]) == 1
+        if alone_of_its_kind or (tie.op in ("id", "field") and not is_bound(form.child())):
             return scene.evaluate(form.replace(form.child(), Form("the", both(form.child().child(), tie))))  # type: ignore[no-any-return]
     return intent
 

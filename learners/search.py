@@ -18,7 +18,7 @@ from dsl.inverse import Link, attempt, guesses, links, sources
 from dsl.operators.actions import able, found_for
 from dsl.operators.sets import members, passed
 from dsl.page import Mask, State
-from dsl.structure import caption, is_listed, make, outermost, things
+from dsl.structure import caption, interactive, is_listed, make, outermost, things
 from dsl.text import words
 from learners import prior
 from learners.comparisons import exclusions, row_choices
@@ -30,6 +30,7 @@ ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repe
 REDUNDANT = 5.0  # a literal anchor that singles out nothing further
 PARTLY_SHOWN = 6.0  # a set of which the teacher did only some
 PADDING = 4.0  # the same for any other part; half of it for a role, which people do mention needlessly
+OWN_NAME = 2.0  # what it is worth that a control is known by a name that no other has
 MIXED = 3.0  # counting among things of different makes
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
@@ -115,6 +116,8 @@ class _Search:
 
     def _own(self, form: Form) -> _Draft:
         weight = weigh(form, self.scene, self.sentence, self.target)
+        if self.has_name and form.op in ("text", "label") and not is_listed(self.scene.page, self.target):
+            weight.charge("its own name", -OWN_NAME * bool(interactive(self.scene.page)[self.target]))
         if self.op == "read" and form.op in prior.TEXTUAL - {"label"}:
             caption = form.op == "starts" and isinstance(form.args[0], str) and not form.args[0][-1].isdigit()
             if not caption or "partial match" in weight.costs:
@@ -131,6 +134,8 @@ class _Search:
         for form in found:
             if form.op not in (_CONTAINERS if link.op == "inside" else _ANCHORED_BY) or form.op == "mentioned":
                 continue
+            if link.op == "inside" and form.op == "text" and self.scene.page.holds(link.anchor, self.target):
+                continue  # a container's text has the target's own in it, and changes with that
             if form.op in prior.PARTS and not is_bound(form) and not echoes(sentence, str(form.args[0])):
                 continue
             # A name can stand in two columns, so an anchor in a row keeps its own.
@@ -263,7 +268,11 @@ class _Search:
             free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
             named = any(part.op in ("text", "label") for part in conjuncts(sought))
             free = free and not (alone and (named or names_record or self.op in ("type", "select")))
-            cost = -4.0 if free else 3.0 + 4.0 * names_record + 2.0 * alone
+            cost = (
+                -4.0
+                if free
+                else 3.0 + 4.0 * (names_record or not self._is_target(found[0])) + 2.0 * (alone or self.op != "click")
+            )
             yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
         rows = things(page, scene.evaluate(sought)).tolist()
         place = next((k for k, i in enumerate(rows) if i == self.target or self._is_target(i)), None)

@@ -12,7 +12,7 @@ from dsl.forms import Form, Scene, Type, operator
 from dsl.operators.sets import noun_phrase, preferred
 from dsl.page import Indices, Mask, Page, State, derived
 from dsl.spans import items
-from dsl.structure import TOGGLES, caption, fields, interactive, outermost, records, targets
+from dsl.structure import TOGGLES, caption, fields, interactive, make, outermost, records, targets
 from dsl.text import bare, words
 
 E, TEXT, WORD, TARGET, ACTION = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.TARGET, Type.ACTION
@@ -80,6 +80,7 @@ def found_for(scene: Scene, op: str, quantifier: str, sought: Form) -> tuple[int
         # A heading that repeats a button's words is not what a click is meant for.
         active = rows[(interactive(page) | page.has(State.CONTROL))[rows]]
         rows = active if len(active) else rows
+        rows = rows[np.append(scene.page["end"][rows[:-1]] <= rows[1:], True)]  # nor is what merely holds the thing
     return tuple((rows[:1] if 1 < len(rows) <= 20 and _identical(page, op, rows) else rows).tolist())
 
 
@@ -93,6 +94,8 @@ def _identical(page: Page, op: str, rows: Indices) -> bool:
         return False
     if page.get("href", first).partition("#")[0] and not page.get("href", first).startswith("javascript"):
         return True
+    if not interactive(page)[rows].all() and len({make(page, i) for i in rows.tolist()}) > 1:
+        return False
     forms = page.enclosing(page.among("tag", "form", "iframe", "section", "fieldset") | page.has(State.FLOATS))
     return len(set(records(page)[rows].tolist())) == 1 and len(set(forms[rows].tolist())) == 1
 

@@ -27,7 +27,8 @@ OVERLAY = Form("overlay")
 _ALREADY = "ticked checked unticked unchecked selected enabled active activated on off set"
 _ABSENT = re.compile(
     r"\b(?:nothing|no (?:\w+ )?(?:results?|match(?:es)?|such)|(?:not|t|cannot) (?:be )?"
-    r"(?:there|one of|among|available|found|find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
+    r"(?:there|one of|among|available|found|"
+    r"find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
 )
 _NUISANCE = "cookie cookies consent banner popup newsletter advert survey tour"
 

@@ -158,7 +158,7 @@ class Stepper:
             await state.look()
             self._just_committed = commits
         self._note_value(step, scene, action)
-        if commits:
+        if commits or (effect.sent and action.verb in ("click", "press")):
             self._filled.clear()
             self._open = _Commit(step, self._open.scene if self._open else scene, effect)
             if not state.page.dialog:
