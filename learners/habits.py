@@ -25,7 +25,7 @@ _LOOKING = frozenset("search edit add more next previous close settings".split()
 
 def habits_of(move: Move, later: Sequence[Move]) -> Habits:
     page, target, after = move.page, move.target, move.shown.after
-    commits = may_commit(move.action, page, after)
+    commits = move.shown.sent or may_commit(move.action, page, after)
     neutral, complaints = notices.answers(move.scene, after) if after and commits else ([], [])
     gists = [notices.wording(text, move.scene) for text in neutral]
     return Habits(

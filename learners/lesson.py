@@ -17,6 +17,7 @@ class Shown:
     scene: Scene
     action: Action
     after: Page | None = None  # once the action had had its effect
+    sent: bool = False  # whether it caused a request other than a GET
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class ShownRecord(Record, frozen=True):
     onto: Position | None = None
     checked: bool | None = None
     after: str | None = None
+    sent: bool = False
     request: str = ""
     values: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
 
@@ -76,6 +77,7 @@ def to_record(session: Session) -> SessionRecord:
             ShownRecord(
                 page=key(one.scene.page),
                 after=None if one.after is None else key(one.after),
+                sent=one.sent,
                 request=one.scene.request,
                 values=dict(one.scene.values),
                 **vars(one.action),
@@ -160,6 +162,7 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
                 Scene(page(one.page), one.request, one.values),
                 Action(one.verb, one.target, one.text, one.onto, one.checked),
                 None if one.after is None else page(one.after),
+                one.sent,
             )
             for one in records
         )

@@ -1,7 +1,7 @@
 import pytest
 
 from dsl.actions import Action
-from dsl.page import Dialog
+from dsl.page import Dialog, State
 from tutor.browser import same_value
 from tutor.browser.errors import Covered, Disabled, Refused, Stale
 
@@ -38,6 +38,23 @@ async def test_acting_far_down_in_a_frame_of_another_site(web, site):
     await web.do("type", "iframe >>> input", "Åsa 東京")
     assert (await web.do("click", "iframe >>> button")).sent
     assert site.posts == ["Åsa 東京"]
+
+
+async def test_a_strict_policy_and_a_frame_that_may_not_run_scripts(web, site):
+    html = "<!doctype html><input><iframe sandbox srcdoc='<input type=checkbox>'></iframe>"
+    policy = "default-src 'none'; require-trusted-types-for 'script'"
+    await web.tab.open(site.page(html, headers={"Content-Security-Policy": policy}))
+    await web.do("type", "input", "x")
+    await web.do("click", "iframe >>> input")
+    assert (await web.element("iframe >>> input"))["state"] & State.CHECKED
+    assert await web.tab.quiet(5)
+
+
+@pytest.mark.parametrize("editor", ["body.contentEditable = true", "designMode = 'on'"])
+async def test_an_editor_that_is_a_whole_frame(web, editor):
+    await web.show(f"""<iframe srcdoc="<p>old" onload="contentDocument.{editor}"></iframe>""")
+    await web.do("type", "iframe >>> body", "new text")
+    assert (await web.element("iframe >>> body"))["value"] == "new text"
 
 
 async def test_covered_and_disabled_do_nothing(web):

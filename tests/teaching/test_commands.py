@@ -47,6 +47,22 @@ async def test_a_person_may_act_first_and_explain_afterwards(teaching_on):
     assert saved.inputs == {"phone_number": "555 0100"}
 
 
+@pytest.mark.parametrize("by_hand", [False, True])
+async def test_an_action_that_sends_something_commits(teaching_on, by_hand):
+    html = """<input id=find><input id=note oninput="fetch('/note', {method: 'POST'})">
+        <script>setInterval(() => fetch('/poll', {method: 'POST'}), 100)</script>"""
+    async with teaching_on(html) as teaching:
+        for field in "#find", "#note":
+            await run(teaching, "Enter x")
+            if by_hand:
+                await teaching.tab._windows.newest.locator(field).press("x")
+            else:
+                await run(teaching, f"/type {field} x")
+    saved = store.load(teaching.path)
+    assert [cell.shown[0].sent for cell in saved.cells] == [False, True]
+    assert [step.habits.commits for step in saved.task.steps()] == [False, True]
+
+
 async def test_edits_undo_and_redo(teaching_on):
     async with teaching_on() as teaching:
         await run(teaching, *CHORE, "/click #cy", "/split", "Edit Cy", "/move 3 1", "/edit 3 Keep it", "/delete 2")

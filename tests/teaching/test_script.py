@@ -70,10 +70,11 @@ async def test_a_lesson_of_words_alone_is_carried_out(taught, site):
 
 
 async def test_typing_into_a_list_chooses_and_an_idle_input_is_named(taught):
-    teaching, warnings = await taught("/input country DE\nChoose the country\n/type '#country' DE")
+    teaching, warnings = await taught("/input country DE\n/input initials DE\nChoose the country\n/type '#country' DE")
     action = teaching.session.cells[0].shown[0].action
     assert (action.verb, action.text) == ("select", "Germany")
-    assert ["'country'" in warning for warning in warnings] == [True]
+    assert teaching.session.inputs == {"country": "Germany", "initials": "DE"}
+    assert ["'initials'" in warning for warning in warnings] == [True]
 
 
 async def test_an_unanswered_dialog(taught):

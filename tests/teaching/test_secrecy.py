@@ -3,11 +3,13 @@
 import base64
 import json
 import zlib
+from urllib.parse import quote
 
 import pytest
 
 from dsl.errors import TutorError
 from sessions import store
+from sessions.session import Session
 from tutor.teaching import execute, for_history
 
 PASSWORD = "opal&Zx 41"
@@ -60,6 +62,20 @@ async def test_a_password_typed_slowly_by_hand(teaching_on, monkeypatch):
     assert [shown.action.text for shown in saved.cells[0].shown] == ["⟦password⟧"]
     assert (saved.secrets, saved.origins) == (("password",), {saved.url.rstrip("/")})
     assert "opal" not in contents(teaching.path)
+
+
+async def test_a_password_in_the_address(teaching_on, site, monkeypatch):
+    login = site.origin.replace("//", f"//ann:{quote(PASSWORD)}@")
+    with pytest.raises(TutorError, match=r"ann:⟦site_password⟧@.* 404"):
+        async with teaching_on(Session(f"{login}/absent")):
+            pass
+    site.page("<a href=/>Home</a>")
+    async with teaching_on(Session(login)) as teaching:
+        await execute(teaching, "/click a")
+    assert "opal" not in contents(teaching.path)
+    monkeypatch.setenv("TUTOR_SECRET_SITE_PASSWORD", PASSWORD)
+    async with teaching_on(store.load(teaching.path)) as resumed:
+        assert "Done" in await execute(resumed, "/run-all")
 
 
 async def test_messages_and_keys_do_not_give_it_away(teaching_on):

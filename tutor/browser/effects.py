@@ -19,7 +19,7 @@ from tutor.browser.script import DocumentGone, call
 from tutor.browser.windows import OPENING_SECONDS, START_SECONDS, Windows
 
 DEADLINE_SECONDS = 30.0
-_READS = {"GET", "HEAD", "OPTIONS"}
+READS = {"GET", "HEAD", "OPTIONS"}
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Aftermath:
     def effect(self) -> Effect:
         ours = self._ours()
         return Effect(
-            sent=any(request.method not in _READS for request in ours),
+            sent=any(request.method not in READS for request in ours),
             refusals=tuple(
                 f"{request.method} {urlsplit(request.url).path}: {fault}"
                 for request, fault in ours.items()
@@ -123,7 +123,7 @@ class Aftermath:
         if not self._windows.context.pages:
             return False
         flying = (request for request, fault in self._ours().items() if fault is None)
-        return self._windows.loading or any(r.method not in _READS or r.resource_type == "document" for r in flying)
+        return self._windows.loading or any(r.method not in READS or r.resource_type == "document" for r in flying)
 
     def _ours(self) -> dict[Request, str | None]:
         return {
@@ -135,10 +135,12 @@ class Aftermath:
     async def _settle(self, frame: Frame, function: str) -> Report:
         report = Report()
         if frame.url or frame is self.frame:
-            with suppress(DocumentGone):
-                patience = self._left() if frame is self.frame or not frame.parent_frame else FRAME_SECONDS
-                report = await call(frame, function, self._since, patience * 1000, answer=Report)
-                self._unfinished |= report.unfinished and patience != FRAME_SECONDS
+            aside = frame is not self.frame and frame.parent_frame is not None
+            patience = FRAME_SECONDS if aside else self._left()
+            with suppress(DocumentGone, TimeoutError):
+                async with asyncio.timeout(2 * FRAME_SECONDS if aside else None):  # an advertisement may hang
+                    report = await call(frame, function, self._since, patience * 1000, answer=Report)
+                self._unfinished |= report.unfinished and not aside
                 self._unrelated.update(report.unrelated)
                 if report.downloading and not self._windows.downloads:
                     self._windows.expect("download", OPENING_SECONDS)
@@ -182,7 +184,7 @@ class Aftermath:
         """Whether this is the loading of some other frame, such as an advertisement's."""
         with suppress(Error):  # a new window's first request has no frame yet
             inner = request.frame.parent_frame and request.frame is not self.frame
-            return bool(inner) and request.method in _READS and request.is_navigation_request()
+            return bool(inner) and request.method in READS and request.is_navigation_request()
         return False
 
 

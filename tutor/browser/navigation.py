@@ -19,6 +19,7 @@ _REASONS = {
     "ERR_INTERNET_DISCONNECTED": "this machine is offline",
     "ERR_FILE_NOT_FOUND": "there is no such file",
     "ERR_HTTP_RESPONSE_CODE_FAILURE": "the server answered with an error",
+    "ERR_INVALID_AUTH_CREDENTIALS": "it asks for a name and password, which go in the address as NAME:PASSWORD@HOST",
     "ERR_CERT_AUTHORITY_INVALID": "its certificate is not trusted",
 }
 

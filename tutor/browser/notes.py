@@ -34,6 +34,7 @@ class Note(msgspec.Struct):
     """`ids` are the element's and its ancestors'. `touched` is the last version that changed them, hovers aside."""
 
     kind: str
+    at: int = 0  # milliseconds since 1970
     document: _Id = 0
     ids: list[_Id] = []
     touched: int = 0

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from math import inf
+from time import time
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 from playwright import async_api
-from playwright.async_api import CDPSession, Error, Frame
+from playwright.async_api import CDPSession, Error, Frame, Request
 from playwright.async_api import Page as Window
 
 from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.page import Dialog, Page
+from tutor.browser.effects import READS, Report
 from tutor.browser.errors import BrowserClosed
 from tutor.browser.looks import FRAME_SECONDS, Observer
 from tutor.browser.notes import Merger, Note, Recorded
@@ -47,6 +52,8 @@ class Recording:
         self._picked: asyncio.Future[tuple[Page, int]] | None = None
         self._pauses = 0
         self._stopped = False
+        self._times: WeakKeyDictionary[Page, int] = WeakKeyDictionary()  # when each action's page was taken
+        self._writes: deque[tuple[float, str]] = deque(maxlen=500)
         self._worker = asyncio.create_task(self._work())
 
     def __aiter__(self) -> Recording:
@@ -64,6 +71,18 @@ class Recording:
         await self._tell_frames()  # its answer comes after any note that is on its way
         self._inbox.put_nowait(None)
         await self._inbox.join()
+
+    async def sent(self, recorded: Recorded, following: Recorded | None = None) -> bool:
+        """Whether an action has caused a request other than a GET. What a page sends on its own does not count."""
+        since = self._times.get(recorded.page_before, inf)
+        until = self._times.get(following.page_before, inf) if following else inf
+        writes = {url for at, url in self._writes if since <= at < until}
+        if writes and not self._windows.dialog:
+            with suppress(TutorError):
+                asking = self._windows.start(call(self._windows.newest.main_frame, "settle", since, 0, answer=Report))
+                if await self._windows.finishes(asking, FRAME_SECONDS) and not asking.exception():
+                    writes -= set(asking.result().unrelated)
+        return bool(writes)
 
     async def pick(self) -> tuple[Page, int]:
         self._picked = asyncio.get_running_loop().create_future()
@@ -89,12 +108,14 @@ class Recording:
         windows.on_answer = self._on_answer
         windows.on_frame = lambda frame: windows.start(self._enter(frame))
         windows.on_empty = self._on_empty
+        windows.context.on("request", self._on_request)
         frames = [frame for window in windows.context.pages for frame in window.frames]
         await windows.finishes(windows.start(self._enter(*frames)))
 
     async def stop(self) -> None:
         self._stopped = True
         self._windows.on_answer = self._windows.on_frame = self._windows.on_empty = None
+        self._windows.context.remove_listener("request", self._on_request)
         try:
             await self.flush()
             for session in self._sessions.values():
@@ -146,6 +167,10 @@ class Recording:
         answer = text if accepted and dialog.type == "prompt" else None
         self._inbox.put_nowait(Recorded(page, Action("accept" if accepted else "dismiss", text=answer)))
 
+    def _on_request(self, request: Request) -> None:
+        if request.method not in READS and not self._pauses:
+            self._writes.append((time() * 1000, request.url))
+
     def _on_empty(self) -> None:
         if not self._pauses:
             self._merger.flush()
@@ -188,6 +213,10 @@ class Recording:
             await self._merger.take(item.note)
 
     async def _page_at(self, note: Note) -> Page:
+        self._times[page := await self._joined(note)] = note.at
+        return page
+
+    async def _joined(self, note: Note) -> Page:
         """A note has its own frame's look. Other frames are looked at now, a moment late."""
         top, look = self._windows.newest.main_frame, note.look
         if look is None:

@@ -66,7 +66,9 @@ class Teaching:
 
     async def __aenter__(self) -> Self:
         self.tab.request_selector = self.session.request_selector
-        await asyncio.gather(self.open(self.session.url), self.questions.load_words())
+        self.inputs.notice_login()
+        async with self.turn():
+            await asyncio.gather(self.open(self.session.url), self.questions.load_words())
         self._check_cursors()
         if self.interactive:
             await self._follower.start()
@@ -166,12 +168,12 @@ class Teaching:
         page, row = await self.tab.pick()
         return await self.demonstrate(Action("read", row, name), page)
 
-    async def keep(self, page: Page, action: Action, after: Page) -> Spot:
+    async def keep(self, page: Page, action: Action, after: Page, *, sent: bool = False) -> Spot:
         """Keep an action that has been done. The pages and the action are the browser's own, secrets and all."""
         async with self.turn("learning"):
             self.inputs.notice_password(page, action)
             hide, session = self.notebook.secrets.hide_in, self.inputs.with_origin(page, action)
-            shown = Shown(self._scene_of(page), hide(action), hide(after))
+            shown = Shown(self._scene_of(page), hide(action), hide(after), sent)
             if self.example:
                 spot = self.example.match(session, action)
                 session = self.example.add(session, spot, shown)
@@ -310,8 +312,8 @@ class Teaching:
                 if self.last_look.dialog.kind != "alert":
                     raise TutorError("The page is asking a question. Answer it first, with /accept or /dismiss.")
                 await self.demonstrate_on("accept")
-            page, action = await hand.act(self.tab, aim, self.inputs.prepare)
-            return await self.keep(page, action, page if verb == "read" else await self.tab.observe())
+            page, action, effect = await hand.act(self.tab, aim, self.inputs.prepare)
+            return await self.keep(page, action, page if verb == "read" else await self.tab.observe(), sent=effect.sent)
 
     def _scene_of(self, look: Page) -> Scene:
         session, hide = self.session, self.notebook.secrets.hide_in

@@ -78,13 +78,15 @@ class Follower:
                     await teaching.tab.quiet(_EFFECT)
                     after = await teaching.tab.observe()
             self._waiting.popleft()
-            if self._waiting and not self._waiting[0].amends:
-                after = self._waiting[0].page_before  # a fresh look would show the next action's effect as well
+            following = self._waiting[0] if self._waiting and not self._waiting[0].amends else None
+            if following:
+                after = following.page_before  # a fresh look would show the next action's effect as well
+            sent = self._recording is not None and await self._recording.sent(recorded, following)
             if recorded.amends and self._take_back:
                 self._take_back()
             self._take_back = self._checkpoint()
             try:
-                await teaching.keep(recorded.page_before, recorded.action, after)
+                await teaching.keep(recorded.page_before, recorded.action, after, sent=sent)
             except TutorError as error:
                 teaching.tell(str(error))
 

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dsl.actions import Action, Verb
 from dsl.errors import TutorError
 from dsl.page import Page
-from tutor.browser import Tab
+from tutor.browser import Effect, Tab
 from tutor.browser.errors import Covered, Disabled, Stale
 from tutor.browser.looks import row_of
 
@@ -50,20 +50,18 @@ def by_rows(tab: Tab, action: Action, look: Page) -> Aim:
     return aim
 
 
-async def act(tab: Tab, aim: Aim, prepare: Callable[[Page, Action], Action]) -> tuple[Page, Action]:
+async def act(tab: Tab, aim: Aim, prepare: Callable[[Page, Action], Action]) -> tuple[Page, Action, Effect]:
     """Aim again for as long as the element is changing, covered or disabled. `prepare` sees each try beforehand."""
     deadline = time.monotonic() + PATIENCE
     while True:
         page, action = await aim()
         action = prepare(page, action)
         try:
-            await tab.perform(action, page)
+            return page, action, await tab.perform(action, page)
         except (Stale, Covered, Disabled):
             if time.monotonic() > deadline:
                 raise
             await tab.changed(page, 0.5)
-        else:
-            return page, action
 
 
 async def _look_for(tab: Tab, verb: Verb) -> Page:

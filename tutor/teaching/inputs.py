@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from dsl import limits
 from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.page import Page, State
-from dsl.text import placeholder
+from dsl.text import code_words, placeholder
 from sessions import edits
 from sessions.secrets import Secrets
 from sessions.session import Session
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from tutor.teaching.core import Teaching
 
 _COLUMNS = ("start_url", "goal")  # a batch's own
+_LOGIN = re.compile(rf"\w+://[^/?#:]*:([^/?#{placeholder('')}]+)@")
 
 
 class Inputs:
@@ -63,14 +66,23 @@ class Inputs:
                 session = replace(self._notebook.session, inputs={**session.inputs, name: value})
                 await self._notebook.change(session if trial else edits.rescened(session, corrected=name))
 
+    async def follow_choice(self, typed: str) -> None:
+        """Typing an option's value chose its label. An input of that value, named after the list, means the label."""
+        session, spot = self._notebook.session, self._teaching.focus
+        if spot is None or self._teaching.example:
+            return
+        shown = edits.find(session, spot.cell).shown[spot.position]
+        action, page = shown.action, shown.scene.page
+        if action.verb == "select" and action.target is not None and action.text and action.text != typed:
+            words = set(code_words(" ".join(page.get(key, action.target) for key in ("name", "field", "id"))))
+            for name, value in session.inputs.items():
+                if value == typed and words & set(code_words(name)):
+                    await self.set(name, action.text)
+
     async def set_secret(self, name: str, value: str | None = None) -> None:
         """With no value, it is looked for where a replay would look."""
         _check_name(name)
-        if value is None:
-            try:
-                value = find_secret(name, self._notebook.session.url, ask=False)
-            except TutorError:
-                raise TutorError(f"Set {variable(name)}, or give the value: /secret {name} VALUE") from None
+        value = self._stored(name) if value is None else value
         _check_real(value, self._notebook.secrets)
         async with self._teaching.turn("learning"):
             self._declare(name, value)
@@ -116,6 +128,15 @@ class Inputs:
         if action.verb == "type" and row is not None and value and page.get("type", row) == "password":
             self.adopt({field_name(page, row, "password"): value}, page.request)
 
+    def notice_login(self) -> None:
+        """A password in the start address is a secret input. A resumed session finds it where a replay would."""
+        url = self._notebook.session.url
+        for name in self._notebook.session.secrets:
+            if placeholder(name) in url:
+                self._notebook.keep_secret(name, self._stored(name))
+        if found := _LOGIN.match(url):
+            self._declare(self._notebook.free_name("site_password"), unquote(found[1]))
+
     def adopt(self, found: Mapping[str, str], request: str = "") -> None:
         """Hide passwords that have come to light. One that the request or the page gave is no input."""
         for name, value in found.items():
@@ -139,6 +160,14 @@ class Inputs:
         if action.target is None or not action.text or self._teaching.hide(action.text) == action.text:
             return session
         return replace(session, origins=session.origins | {self._teaching.tab.origin(page, action.target)})
+
+    def _stored(self, name: str) -> str:
+        try:
+            return find_secret(name, self._notebook.session.url, ask=False)
+        except TutorError:
+            raise TutorError(
+                f"The secret {name!r} needs a value. Set {variable(name)}, or see `tutor secret`."
+            ) from None
 
     def _declare(self, name: str, value: str) -> None:
         notebook = self._notebook

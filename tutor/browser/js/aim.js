@@ -134,7 +134,8 @@ async function aim({ document: seenDocument, id, row, seen, live, verb, checked,
   guard = { element, scope, seen, live, hit: point.hit, verb, verdict: "missed" };
   if (rewritten(scope, seen, live)) return (guard = null), { problem: "rewritten" };
   if (verb === "type") return readyToType(element, { x: point.x, y: point.y });
-  if (verb === "hover" || verb === "select" || verb === "drop" || /^i?frame$/.test(element.localName)) guard.verdict = "passed";
+  const unheard = scriptless || /^(hover|select|drop)$/.test(verb) || /^i?frame$/.test(element.localName);
+  if (unheard) guard.verdict = "passed";
   return { x: point.x, y: point.y };
 }
 

@@ -263,6 +263,7 @@ let lastWork = 0;
 
 /** Wait for the jobs and animations that began at `since` or later. */
 async function settle(since, patience) {
+  if (scriptless) return {};
   const deadline = now() + patience;
   lastWork = now();
   for (;;) {

@@ -154,6 +154,7 @@ function survey(requestElement) {
     }; // prettier-ignore
     rows.push(row);
     if (element.hasAttributes()) readAttributes(element, row);
+    if (tag === "body") row.editor = isEditor(element); // a document in design mode has no attribute to say so
     readKind(element, row, labels);
     if (element === requestElement) row.state |= STATE.REQUEST;
     if (cursor === "not-allowed") row.state |= STATE.DISABLED;

@@ -23,7 +23,8 @@ const CONTROL_ROLES = new Set(
 );
 const FIELDS = new Set(["input", "select", "textarea"]);
 
-const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
+const isEditor = (element) =>
+  element.isContentEditable && (element === document.body || !element.parentElement?.isContentEditable);
 const takesText = (element) =>
   element.localName === "input" ? !INPUT_ROLES.has(element.type) : element.localName === "textarea" || isEditor(element);
 

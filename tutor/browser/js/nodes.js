@@ -121,7 +121,10 @@ function changed(seenDocument, seenVersion, patience) {
   });
 }
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+// In a frame that is sandboxed without scripts, no listener, timer or message ever runs, not even one of these.
+const scriptless = matchMedia("(scripting: none)")?.matches;
+
+const pause = (ms) => new Promise((resolve) => (scriptless ? resolve() : setTimeout(resolve, ms)));
 // A frame that is out of sight gets no animation frames.
 const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), pause(100)]);
 

@@ -29,7 +29,7 @@ function when(types, listener) {
 function fieldAt(element) {
   if (element.localName === "textarea") return element;
   if (element.localName === "input") return /^(button|submit|reset|image|checkbox|radio|file)$/.test(element.type) ? null : element;
-  while (element.parentElement?.isContentEditable) element = element.parentElement;
+  while (element !== document.body && element.parentElement?.isContentEditable) element = element.parentElement;
   return element.isContentEditable ? element : null;
 }
 

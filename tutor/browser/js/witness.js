@@ -19,7 +19,7 @@ function noteTouches(records) {
 
 on(CHANNEL, (event) => {
   const [element] = event.composedPath();
-  const answer = { mode: watching.mode, document: documentId, ids: [], touched: 0, stirs: stirs + rootsStarted };
+  const answer = { mode: watching.mode, at: now(), document: documentId, ids: [], touched: 0, stirs: stirs + rootsStarted };
   for (let node = element instanceof Element && element; node; node = parentOf(node)) {
     answer.ids.push(idOf(node));
     answer.touched = Math.max(answer.touched, touchedAt.get(node) ?? 0);

@@ -76,6 +76,7 @@ async def _hover(teaching: Teaching, selector: str) -> None:
 async def _type(teaching: Teaching, selector: str, text: str) -> None:
     """Replace a field's content (ISO text for dates and times)"""
     await teaching.demonstrate_on("type", [selector], text)
+    await teaching.inputs.follow_choice(text)
 
 
 @showing("select")
