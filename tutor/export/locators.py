@@ -6,24 +6,20 @@ the taught page. That only ever narrows a locator, so that on a page of another 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from dsl.english import english
-from dsl.forms import Form, Scene, conjuncts
+from dsl.forms import Form, Scene, both, conjuncts
 from dsl.inverse import attempt
 from dsl.operators.descriptions import texts_of
 from dsl.operators.sets import members
-from dsl.page import Page
-from dsl.structure import controls, fields, first_class, make, nearby_captions, outermost, records
+from dsl.structure import fields, nearby_captions, outermost
 from dsl.text import bare
+from tutor.export.examples import PLAIN, Example, frame_of, named_role, precedes_caption, record_of
 from tutor.export.helpers.elements import css_string
 from tutor.export.source import Inexpressible, literal
 
-PLAIN = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
 _PATTERNS = {"text": "{}", "label": "{}", "includes": "containing({})", "starts": "starting({})", "ends": "ending({})"}
 _PATTERNS |= {"exactly": "exactly({})", "stated": "stating({})"}
 _REGIONS = ("overlay", "inside", "same", "same_row", "in_rows", "column", "follows")  # from the widest
@@ -37,28 +33,6 @@ _STATES = {
     "collapsed": "[aria-expanded=false], details:not([open]) > summary",
     "focused": ":focus",
 }
-_ARIA_ROW = "xpath=ancestor-or-self::*[@role='row'][1]"
-_ANY_RECORD = "xpath=ancestor::*[self::tr or self::li or self::article or @role='row' or @role='listitem'][1]"
-
-
-@dataclass(frozen=True)
-class Example:
-    """A member of a set on a taught page."""
-
-    scene: Scene
-    element: int
-
-    @property
-    def page(self) -> Page:
-        return self.scene.page
-
-    def get(self, column: str) -> str:
-        return self.page.get(column, self.element)
-
-    def words(self, form: Form) -> str:
-        """The text that a description sought on this page, if that is known."""
-        value = form.args[0]
-        return bare((attempt(self.scene, value) if isinstance(value, Form) else str(value)) or "")
 
 
 @dataclass(frozen=True)
@@ -80,7 +54,7 @@ class Locators:
         If there is a list for statements to come `before`, the row to search in gets one of its own.
         """
         example = example or self.example(form)
-        root, parts = frame_of(example), [part for part in conjuncts(form) if part.op != "all"]
+        root, parts = self._document([part for part in conjuncts(form) if part.op != "all"], example)
         regions = sorted((part for part in parts if part.op in _REGIONS), key=lambda part: _REGIONS.index(part.op))
         filters = sorted((part for part in parts if part.op in _FILTERS), key=lambda part: _FILTERS.index(part.op))
         atoms = [part for part in parts if part not in regions and part not in filters]
@@ -105,10 +79,19 @@ class Locators:
             first, *rest = self._atoms(atoms, use, example)
             found = first.replace("\0", scope) + "".join(f".and_({atom.replace(chr(0), root)})" for atom in rest)
         for region in regions:
-            found = f"within({found}, {self._region(region, root)})"
+            found = self._within(found, region, root)
         for part in filters:
-            found = self._filtered(found, part, example)
+            found = self._filtered(found, part, root, example)
         return f"outermost({found})" if use == "read" and any(atom.op == "word" for atom in atoms) else found
+
+    def _document(self, parts: list[Form], example: Example | None) -> tuple[str, list[Form]]:
+        """Where to search, and for what. "Under Billing" may say which frame, since no locator looks across one."""
+        if example and (frame := example.frame):
+            masks = {part: attempt(example.scene, part) for part in parts if part.op in (*_REGIONS, "under", *_SIDES)}
+            if outer := [part for part, mask in masks.items() if mask is not None and mask[frame.element]]:
+                found = self.of(both(Form("tag", frame.get("tag")), *outer), example=frame)
+                return f"{found}.content_frame", [part for part in parts if part not in outer]
+        return frame_of(example), parts
 
     def _is_whole(self, region: Form, use: str, example: Example | None) -> bool:
         """Whether the row or cell itself is meant, rather than something in it."""
@@ -122,6 +105,11 @@ class Locators:
             return False
         mask = attempt(example.scene, region) if example and region.op != "inside" else None
         return not (example and mask is not None and outermost(example.page, mask)[example.element])
+
+    def _within(self, found: str, region: Form, root: str) -> str:
+        if region.op == "column":
+            return f"in_column({found}, {self.value(region.args[0])})"
+        return f"within({found}, {self._region(region, root)})"
 
     def _region(self, form: Form, scope: str) -> str:
         match form.op, form.args:
@@ -140,25 +128,25 @@ class Locators:
                     return f"around({self.of(anchor)}, {literal(kind)})"
                 return f'{self.of(anchor)}.locator("xpath=ancestor-or-self::{kind}[not(normalize-space(@class))][1]")'
             case "same_row", [Form() as anchor]:
-                return _record_of(self.of(anchor), self.example(anchor))
+                return record_of(self.of(anchor), self.example(anchor))
         raise Inexpressible(english(form))
 
-    def _filtered(self, found: str, form: Form, example: Example | None) -> str:
+    def _filtered(self, found: str, form: Form, root: str, example: Example | None) -> str:
         if form.op != "not":
             other = self.of(form.child())
             if form.op in _SIDES:
                 return f"placed({found}, {literal(form.op)}, {other})"
             return f"{'holding' if form.op == 'holds' else 'under'}({found}, {other})"
         # A locator that misses something would here let it through, so nothing may be narrowed by an example.
-        excluded, root = conjuncts(form.child()), frame_of(example)
+        excluded = conjuncts(form.child())
         if len(excluded) == 1 and excluded[0].op in _REGIONS:
             return f"outside({found}, {self._region(excluded[0], root)})"
         others = found
         for part in excluded:
             if part.op in _REGIONS:
-                others = f"within({others}, {self._region(part, root)})"
+                others = self._within(others, part, root)
             elif part.op in _FILTERS:
-                others = self._filtered(others, part, example)
+                others = self._filtered(others, part, root, example)
             else:
                 atom = self._atom(part, example if part.op in _PATTERNS else None, by_role=False).replace("\0", root)
                 others = atom if len(excluded) == 1 else f"{others}.and_({atom})"
@@ -166,7 +154,7 @@ class Locators:
 
     def _atoms(self, atoms: Sequence[Form], use: str, example: Example | None) -> list[str]:
         """Locators that each hold of the elements. A NUL, which no literal can hold, stands for where to search."""
-        role, worded = _named_role(example), [atom for atom in atoms if atom.op == "text"]
+        role, worded = named_role(example), [atom for atom in atoms if atom.op == "text"]
         by_role = use != "exists"  # there, a miss would take the other branch instead of stopping
         if by_role and role and worded and example and self._is_name(worded[0], example):
             atoms = [atom for atom in atoms if atom != Form("role", role)]
@@ -231,9 +219,9 @@ class Locators:
         if form.op == "label" or (example and fields(example.page)[example.element]):
             if not example or example.element not in nearby_captions(example.page) or self._is_hint(form, example):
                 return f"labelled(\0, {words})"
-            return f"field_beside({self._saying(words)}{', before=True' * _precedes_caption(example)})"
+            return f"field_beside({self._saying(words)}{', before=True' * precedes_caption(example)})"
         if by_role and example and form.op == "text":
-            if (role := _named_role(example)) and self._is_name(form, example):
+            if (role := named_role(example)) and self._is_name(form, example):
                 return f"\0.get_by_role({literal(role)}, name=whole({value}))"
             if (taught := example.words(form)) and taught not in map(bare, texts_of(example.page, example.element)):
                 raise Inexpressible(f"the icon that stands for {english(form)}")
@@ -249,52 +237,3 @@ class Locators:
 
     def _is_hint(self, form: Form, example: Example) -> bool:
         return example.words(form) == bare(example.get("hint")) != ""
-
-
-def frame_of(example: Example | None) -> str:
-    """The expression for the document that an element is in."""
-    if example is None:
-        return "page"
-    page, root = example.page, "page"
-    is_frame = page.among("tag", "iframe", "frame")
-    for frame in reversed([i for i in page.ancestors(example.element) if is_frame[i]]):
-        owner = page.enclosing(is_frame)[page["parent"]]
-        siblings = np.flatnonzero(is_frame & (owner == owner[frame])).tolist()
-        selector, place = f"{page.get('tag', frame)}:visible", ""
-        if len(siblings) > 1:
-            told = [(name, text) for name, c in (("name", "field"), ("id", "id")) if (text := page.get(c, frame))]
-            selector = f"[{told[0][0]}={css_string(told[0][1])}]" if told else selector
-            place = "" if told else f".nth({siblings.index(frame)})"
-        root += f".locator({literal(selector)}){place}.content_frame"
-    return root
-
-
-def _named_role(example: Example | None) -> str:
-    """The role of a control that Playwright names from its content as tutor does."""
-    role = example.get("role") if example and controls(example.page)[example.element] == example.element else ""
-    if not example or example.get("tag") == "summary" or example.get("type") in ("file", "color"):
-        return ""
-    return role if role in ("button", "link", "tab", "menuitem", "option", "heading") else ""
-
-
-def _precedes_caption(example: Example) -> bool:
-    page, i = example.page, example.element
-    said = np.flatnonzero(page.among("text", nearby_captions(page)[i]) | page.among("own", nearby_captions(page)[i]))
-    return bool(said[np.abs(said - i).argmin()] > i)
-
-
-def _record_of(found: str, anchor: Example | None) -> str:
-    """The row, list item or card that each of some anchors is in."""
-    record = int(records(anchor.page)[anchor.element]) if anchor else -1
-    if anchor is None or record < 0 or not PLAIN.fullmatch(tag := anchor.page.get("tag", record)):
-        return f"{found}.locator({literal(_ANY_RECORD)})"
-    page = anchor.page
-    if tag not in ("tr", "li", "article"):
-        if page.get("role", record) == "row":
-            return f"{found}.locator({literal(_ARIA_ROW)})"
-        if PLAIN.fullmatch(first_class(page, record)):
-            return f"around({found}, {literal(make(page, record))})"
-    passed = [i for i in (anchor.element, *page.ancestors(anchor.element)) if i > record and page.get("tag", i) == tag]
-    if not passed:
-        return f"around({found}, {literal(tag)})"
-    return f'{found}.locator("xpath=ancestor::{tag}[{1 + len(set(passed) - {anchor.element})}]")'

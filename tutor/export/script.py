@@ -10,7 +10,7 @@ from dsl.errors import TutorError
 from dsl.tasks import ForEach, Step, Task, walk
 from sessions.session import Session
 from tutor.batch.credentials import variable
-from tutor.export.source import comment, free_names, indented, literal, support
+from tutor.export.source import Names, comment, free_names, indented, literal, reserved, support
 from tutor.export.statements import Statements
 from tutor.export.values import PLACEHOLDER, Variables
 
@@ -29,7 +29,10 @@ class Script:
 def to_playwright(session: Session) -> Script:
     if not session.task.body:
         raise TutorError("This task has no steps yet. Teach it some with `tutor teach`.")
-    variables = Variables(session, _lists(session.task))
+    # A first draft shows which names are free, so that an input called "number" can usually keep its name.
+    draft = Statements(Variables(session, _lists(session.task))).task()
+    called = free_names(ast.parse("\n".join(draft))) | {"Site", "content", "quote", "asked"}
+    variables = Variables(session, _lists(session.task), Names(called & reserved()))
     statements = Statements(variables)
     body = statements.task()
     used = free_names(ast.parse("\n".join(body)))

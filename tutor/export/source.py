@@ -8,7 +8,7 @@ import keyword
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -38,10 +38,16 @@ def indented(lines: Iterable[str]) -> list[str]:
     return [line and f"    {line}" for line in lines]
 
 
+def reserved() -> set[str]:
+    return {*_library(), *dir(builtins)}
+
+
 class Names:
     """A Python name for each input, unlike any other that the script has."""
 
-    def __init__(self) -> None:
+    def __init__(self, called: Collection[str] | None = None) -> None:
+        """`called` has the helpers and built-ins that the task calls. Without it, all of them are avoided."""
+        self._called = reserved() if called is None else called
         self.given: dict[str, str] = {}
 
     def __getitem__(self, name: str) -> str:
@@ -51,8 +57,8 @@ class Names:
             taken = {*_FLAGS, *(other.strip("_") for other in self.given.values())}
             stem = next(s for s in (stem, *(f"{stem}_{n}" for n in range(2, len(taken) + 3))) if s not in taken)
             # A trailing underscore is not part of the flag.
-            ours = stem in _library() or bool(_VARIABLES.fullmatch(stem))
-            self.given[name] = stem + "_" * (ours or keyword.iskeyword(stem) or hasattr(builtins, stem))
+            ours = stem in self._called or bool(_VARIABLES.fullmatch(stem))
+            self.given[name] = stem + "_" * (ours or keyword.iskeyword(stem))
         return self.given[name]
 
 

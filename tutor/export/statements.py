@@ -16,7 +16,7 @@ from dsl.tasks import ForEach, If, Node, Step, Stop, Until, walk
 from dsl.text import shorten
 from learners.lesson import Shown
 from learners.prior import is_bound
-from tutor.export.locators import Example, frame_of
+from tutor.export.examples import Example, frame_of
 from tutor.export.source import Inexpressible, comment, indented, literal
 from tutor.export.values import Expressions, Variables
 

@@ -12,9 +12,9 @@ from dsl.operators.superlatives import SUPERLATIVES
 from dsl.structure import first_class, make
 from dsl.tables import Rows, Table
 from dsl.text import fold
+from tutor.export.examples import PLAIN, Example, frame_of
 from tutor.export.helpers.site import Stopped
 from tutor.export.helpers.texts import size
-from tutor.export.locators import PLAIN, Example, frame_of
 from tutor.export.source import Inexpressible, literal
 
 _ORDERS = {"gt": ">", "ge": ">=", "lt": "<", "le": "<="}

@@ -73,7 +73,7 @@ class Site:
         self._listening.close()
 
     def expect_dialog(self, question: str, *, accept: bool, reply: str = "") -> None:
-        """Say how to answer a dialog that the next action raises. Any other is dismissed, and stops the script."""
+        """Say how to answer a dialog that the next action may raise. Any other is dismissed, and stops the script."""
         self._answers.append((question, accept, reply))
 
     def settle(self, notice: str = "", no_errors: bool = False) -> Page:
@@ -89,8 +89,9 @@ class Site:
         errors, self._errors = self._errors, {text for texts in self._ask(FIND_ERRORS) for text in texts or ()}
         if self._fault:
             raise Stopped(self._fault)
-        if self._answers:
-            raise Stopped(f"The page did not ask {self._answers[0][0]!r}.")
+        unasked, self._answers = [question for question, accept, _ in self._answers if not accept], []
+        if unasked:
+            raise Stopped(f"The page did not ask {unasked[0]!r}, which was to be answered with no.")
         if (no_errors or awaited) and self._errors - errors:
             raise Stopped(f"The page answered {min(self._errors - errors)!r}.")
         if awaited:
@@ -135,7 +136,7 @@ class Site:
         with suppress(Error):  # a tab may close itself
             self._newest().wait_for_timeout(30)
         waiting = self._ask("document.readyState !== 'complete' || !!window.pendingTimers?.size")
-        return bool(self._requests or self._answers) or any(answer is not False for answer in waiting)
+        return bool(self._requests) or any(answer is not False for answer in waiting)
 
     def _listen(self, source: Any, event: str, listener: Callable[[Any], object]) -> None:
         source.on(event, listener)

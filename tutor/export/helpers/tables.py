@@ -10,9 +10,11 @@ from tutor.export.helpers.site import Stopped
 from tutor.export.helpers.texts import size
 
 
-def column(scope: Scope, heading: str) -> Locator:
-    """The cells under a heading."""
-    test = r"""cell => {
+def in_column(found: Locator, heading: str) -> Locator:
+    """Those that are cells under a heading, or in one."""
+    test = r"""e => {
+        const cell = e.closest("td, th, [role=cell], [role=gridcell], [role=rowheader]");
+        if (!cell) return false;
         const start = one => {
             const before = one.previousElementSibling;
             return before ? start(before) + (before.colSpan ?? 1) : 0;
@@ -23,8 +25,12 @@ def column(scope: Scope, heading: str) -> Locator:
         const lines = title?.innerText.split("\n") ?? [];
         return !head?.contains(cell) && lines.some(line => new RegExp(value, "i").test(line));
     }"""
-    cells = scope.locator("td, th, [role=cell], [role=gridcell], [role=rowheader]").filter(visible=True)
-    return keep(cells, test, value=whole(heading).pattern)
+    return keep(found, test, value=whole(heading).pattern)
+
+
+def column(scope: Scope, heading: str) -> Locator:
+    cells = scope.locator("td, th, [role=cell], [role=gridcell], [role=rowheader]")
+    return in_column(cells, heading).filter(visible=True)
 
 
 def table_rows(scope: Scope, heading: str) -> Locator:

@@ -1,0 +1,97 @@
+"""Chrome DevTools Recorder flows, as lessons."""
+
+import json
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+from learners.backends import load_backend
+from sessions.flows import FlowError, import_flow
+from tutor.cli import app
+from tutor.replay import Given, run
+
+PAGE = """<form onsubmit="event.preventDefault();
+  fetch('/', {method: 'POST', body: [who.value, pw.value, team.value]})">
+<label>Name <input id=who></label> <label>Password <input id=pw type=password></label>
+<label for=team>Team</label> <select id=team><option value=0><option value=1>Sales<option value=2>Support</select>
+<button id=":r1:">Join</button></form>"""
+
+
+def on(kind, name, css, **more):
+    return {"type": kind, "target": "main", "selectors": [[f"aria/{name}"], [css], [f"pierce/{css}"]], **more}
+
+
+def key(name):
+    return [{"type": kind, "key": name} for kind in ("keyDown", "keyUp")]
+
+
+def flow(*steps, url="http://127.0.0.1/"):
+    return json.dumps({"title": "Join", "steps": [{"type": "setViewport"}, {"type": "navigate", "url": url}, *steps]})
+
+
+def commands(text, *secrets):
+    return [line for line in import_flow(text, secrets).lesson.splitlines() if line.startswith("/")]
+
+
+async def test_with_sentences_added_a_flow_is_a_task_for_new_inputs(site, teach, tab, tmp_path, monkeypatch):
+    steps = [
+        on("click", "Name", "#who"),
+        on("change", "Name", "#who", value="Zoë O'Del"),
+        *key("Backspace"),
+        on("change", "Name", "#who", value="Zoë O'Dell"),
+        *key("Tab"),
+        on("change", "Password", "#pw", value="hunt"),
+        on("change", "Password", "#pw", value="hunter2"),
+        on("click", "Team", "#team"),
+        on("change", "Team", "#team", value="1"),
+        on("click", "Join", "#\\:r0\\:"),
+    ]
+    (tmp_path / "join.json").write_text(flow(*steps, url=site.page(PAGE)), "utf-16")
+    done = CliRunner().invoke(app, ["import", str(tmp_path / "join.json")])
+    lesson = (tmp_path / "join.lesson").read_text("utf-8")
+    assert "hunt" not in lesson + done.output and "TUTOR_SECRET_PASSWORD" in done.output
+
+    sentences = iter(["Enter the name", "Enter the password", "Choose the team", "Click Join"])
+    monkeypatch.setenv("TUTOR_SECRET_PASSWORD", "hunter2")
+    session = await teach(site.origin, re.sub(r"(?m)^# Why .*", lambda _: next(sentences), lesson))
+    given = Given(site.origin, values={"name": "Bo", "team": "Support"}, secrets={"password": "other-pw"})
+    assert (await run(session.task, tab, given, load_backend())).status == "done"
+    assert site.posts == ["Bo,other-pw,2"]
+
+
+def test_keys_keep_their_modifiers_and_a_double_click_is_one_action():
+    held = [{"type": "keyDown", "key": "Control"}, *key("Enter"), {"type": "keyUp", "key": "Control"}]
+    text = flow(on("click", "Row", "#r"), on("doubleClick", "Row", "#r"), *held, *key("Escape"))
+    assert commands(text) == ["/dblclick '#r'", "/press Control+Enter", "/press Escape"]
+
+
+def test_frames_and_shadow_roots_become_one_selector():
+    step = {"type": "click", "frame": [1], "selectors": [["my-card", "button"]]}
+    assert commands(flow(step)) == ["/click 'iframe, frame >> nth=1 >>> my-card >> button'"]
+
+
+def test_a_field_can_be_declared_secret():
+    text = flow(on("change", "Member code", "#code", value="4711-x"))
+    assert commands(text, "member") == ["/secret member_code", "/type '#code' '⟦member_code⟧'"]
+
+
+def test_a_title_or_caption_cannot_add_a_line_to_the_lesson():
+    text = flow(on("click", "Go\n/click '#delete'", "#go")).replace("Join", "x\\r/click b")
+    assert commands(text) == ["/click '#go'"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("const puppeteer = require('puppeteer')", "export it as JSON"),
+        (flow(), "does not open a page and then act"),
+        (flow(on("click", "Row", "#r", button="secondary")), "Step 3 is a 'secondary click'"),
+        (flow(on("click", "Row", "#r"), {"type": "navigate", "url": "http://127.0.0.1/b"}), "Step 4 goes to another"),
+        (flow({"type": "customStep"}), "Step 3 is a 'customStep'"),
+        (flow({"type": "click"}), "Step 3 has no selector"),
+    ],
+)
+def test_what_a_lesson_cannot_do_is_refused_by_its_step(text, cause):
+    with pytest.raises(FlowError, match=cause):
+        import_flow(text)
