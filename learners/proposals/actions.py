@@ -52,6 +52,7 @@ class Actions:
     def __init__(self, scene: Scene, said: Said, echoes: list[Echo], given: list[Value], drafts: list[Draft]) -> None:
         self.scene, self.said, self.page, self.drafts = scene, said, scene.page, drafts
         self.typed = values.typed(scene, said, given)
+        self.positions = list(_positions(said))
         self.verbs = Verbs(said)
         self.verb, self.ops = self.verbs.own, self.verbs.offered()
         # "Choose…" heads many a list, and is not what "choose" asks for.
@@ -116,16 +117,14 @@ class Actions:
         if len(found) == 1:
             yield _Aim(Form("the", sought), found, 0, {})
         else:
-            article = said.saying("a", "an", "one") & (said.before(draft.said, 2) if draft.said else 0)
+            article = said.saying("a", "an", "one") & (said.before(draft.said, 2) if draft.said else 0) & said.acting
             loose = (said.cue("any") | article) & free
             by_look = any(part.form.op == "looks" for part in draft.parts)
             yield _Aim(Form("any", sought), found, loose, {"any" if loose or by_look else "several fit": 1})
         if every := said.cue("every") & free:
             members = found_for(scene, op, "every", sought)
             yield from [_Aim(Form("every", sought), members, every, {"every": len(members) > 1})] if members else ()
-        picks = [(Form(end, sought), said.cue(end)) for end in ("first", "last")]
-        picks += [(Form("nth", sought, str(k)), said.cue(f"nth:{k}")) for k in range(2, len(ORDINALS) + 1)]
-        for pick, bits in picks:
+        for pick, bits in ((Form(name, sought, *place), bits) for name, place, bits in self.positions):
             if bits & free and (picked := found_for(scene, op, "the", pick)):
                 yield _Aim(Form("the", pick), picked, bits & free, {"position": 1, "needless part": len(found) == 1})
         asked = Form("nth", sought, Form("ordinal"))
@@ -137,13 +136,20 @@ class Actions:
         said = self.said
         head = next((part.said for kind in HEADS for part in draft.parts if part.kind == kind and part.said), 0)
         placing = {"verb as anchor": any(part.said & self.verb and part.form.operator.relation for part in draft.parts)}
+        directions = (
+            said.saying("below", "above", "beside", "underneath")
+            | said.saying("next", "left", "right") & said.saying("to", "of") >> 1
+        )
+        placing["direction left out"] = bool(directions & said.acting) and not any(
+            part.form.operator.relation for part in draft.parts
+        )
         if not head:
             return placing
         clauses = [said.words[k].clause for k in positions(head)]
         return placing | {
             "in a later clause": min(clauses) > said.clause and said.verb is not None,
             "in a later fragment": min(clauses) > 0 and said.verb is None,
-            "in an earlier clause": max(clauses) < said.clause,
+            "in an earlier clause": max(clauses) < said.clause and not said.saying("it", "there", "them") & said.acting,
             "anchor as target": bool(said.before(head, 2) & said.saying(*_INTRODUCE_AN_ANCHOR)),
             "verb as caption": bool(head & self.verb),
         }
@@ -213,6 +219,15 @@ class Actions:
         own = next((part.said for part in draft.parts if part.kind in HEADS or part.form.op == "follows"), 0)
         nouns = (own or said.acting & ~self.verb) & said.content
         return "_".join(said.words[k].text for k in list(positions(nouns))[: 2 if own else 1]) or "value"
+
+
+def _positions(said: Said) -> Iterator[tuple[str, tuple[str, ...], int]]:
+    """Each pick that is said, with its further arguments and its words. "The second quoted text" picks no element."""
+    elsewhere = said.before(said.cue("quoted"), 1) if said.saying("quoted") else 0
+    picks = [("first", (), "first"), ("last", (), "last")]
+    for name, place, cue in [*picks, *(("nth", (str(k),), f"nth:{k}") for k in range(2, len(ORDINALS) + 1))]:
+        if bits := said.cue(cue) & ~elsewhere:
+            yield name, place, bits
 
 
 @derived

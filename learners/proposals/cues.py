@@ -33,8 +33,8 @@ _FURTHER = {
     "negating": "not no never don dont doesn isn except without rather instead ignore",
     "anaphor": "it its that there them their this those these him her his same",
     "part of a page": """page form screen table list row line card section column corner side thing item entry one value
-        icon text word name number request task instruction instructions footer header sidebar toolbar navigation middle centre
-        center""",
+        icon text word name number request task instruction instructions footer header sidebar toolbar navigation
+        middle centre center""",
 }
 KEYS = {key.lower(): key for key in "Enter Tab Escape Space Backspace Home End PageUp PageDown".split()}
 KEYS |= {"return": "Enter", "esc": "Escape", "spacebar": "Space"}

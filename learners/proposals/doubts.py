@@ -36,7 +36,7 @@ class Doubts:
         acts = as_bits(k for k, word in enumerate(said.words) if word.sense in ACTS and not word.cues & VERBS)
         verb_and_object = 0b1111 << (said.verb or 0)
         self.acts = acts & verb_and_object & ~said.cue("pointing") & ~said.cue("part of a page") & ~referring
-        self.acts &= ~said.saying("keep", "file", "times", "new", "more")
+        self.acts &= ~said.saying("keep", "file", "times", "new", "more", "next")
         self.forbidden = said.verb is not None and bool(said.before(1 << said.verb, 2) & said.cue("negating"))
         first = list(positions(said.content))[:1]
         self.forbidden |= any(said.words[k].text in ("not", "don", "dont", "never") for k in first) and said.clause == 0
@@ -91,7 +91,8 @@ class Doubts:
             return None
         kept = [part for part in parts if part.said and not part.said & absent[0].said]
         wanted = Form("label" if reading.form.op in ("type", "select") else "text", absent[0].text)
-        if any(part.kind in ("name", "markup", "column") for part in kept):
+        anchored = any(part.said & absent[0].said and part.form.operator.relation for part in parts)
+        if kept and (anchored or any(part.kind in ("name", "markup", "column") for part in kept)):
             wanted = Form("same_row", Form("text", absent[0].text))
         sought = both(replace(reading.draft, parts=tuple(kept)).form, wanted) if kept else wanted
         return Form(reading.form.op, Form("the", sought), *reading.form.args[1:])

@@ -23,6 +23,7 @@ from learners.proposals.index import index_of
 from learners.proposals.said import Said, positions
 from learners.proposals.values import Value
 from learners.proposals.weights import Traits, merged
+from learners.sentences import says
 
 _SIDES = ("top", "bottom", "left", "right")
 _UNSAID_KINDS = ("button", "link", "textbox", "checkbox", "radio", "combobox", "option", "tab")
@@ -65,6 +66,9 @@ def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> 
             traits = {trait: 1, "part of a text": op == "includes", "whole caption": bool(said.quote(value.text))}
             traits |= {"first value": trait == "value on page" and value is first}
             yield Part(Form(op, value.form), "column" if op == "column" else "name", value.said, traits, value.text)
+        for op in ("starts", "ends") if not value.plain and bare(value.text) in index.everything else ():
+            if said.cue(op) or says(f"{value.name} {scene.request}", op):
+                yield Part(Form(op, value.form), op, value.said | said.cue(op), {trait: 1}, value.text)
         if DATE.fullmatch(value.text):
             days = (Form("day", Form("date", value.form, order, "%Y-%m-%d")) for order in dates.orders(value.text))
             yield from (Part(day, "name", value.said | said.cue("day"), {trait: 1}, value.text) for day in days)

@@ -14,6 +14,7 @@ from dsl.spans import DATE, NUMBER
 from dsl.structure import fields, interactive, records
 from dsl.tables import Table
 from dsl.text import bare
+from learners.proposals.index import Phrase, index_of
 from learners.proposals.parts import Part
 from learners.proposals.said import Said, lowest
 from learners.proposals.weights import Traits, merged
@@ -41,12 +42,13 @@ def around(scene: Scene, said: Said, anchor: Part) -> Iterator[Part]:
         return Part(Form(op, anchor.form), kind, anchor.said | cue, merged(own, traits), anchor.value, anchor.rival)
 
     few = np.count_nonzero(mask) <= _FEW
+    is_field = bool(fields(page)[mask].any()) or any(p.op == "label" for p in _captions(scene, anchor))
     if anchor.kind in ("name", "look") and (records(page)[mask] >= 0).any():
-        yield placed("same_row", "row", {"in a record": 1})
+        yield placed("same_row", "row", {"in a record": 1, "anchor is a field": is_field})
     if anchor.kind == "name" and few:
         yield placed("under", "section", {"in a section": 1})
         if anchor.said and not (interactive(page) | fields(page))[mask].all():
-            yield placed("follows", "place", {"after a caption": 1})
+            yield placed("follows", "place", {"after a caption": 1, "anchor is a field": is_field})
     if anchor.kind == "markup":
         yield placed("inside", "section", {"in a section": 1})
     for op in _DIRECTIONS if few and anchor.said else ():
@@ -55,6 +57,11 @@ def around(scene: Scene, said: Said, anchor: Part) -> Iterator[Part]:
             # In "Find Ann. Click the link left of it", the anchor comes first.
             pointed = lowest(anchor.said) < lowest(cue) and said.words[lowest(anchor.said)].clause < said.clause
             yield placed(op, "place", {"placed as said" if leading or pointed else "placed loosely": 1}, cue)
+
+
+def _captions(scene: Scene, anchor: Part) -> list[Phrase]:
+    literal = next(iter(anchor.form.args), None)
+    return index_of(scene.page).whole.get(bare(literal), []) if isinstance(literal, str) else []
 
 
 def regions(scene: Scene, said: Said) -> Iterator[Part]:
@@ -73,9 +80,13 @@ def compared(scene: Scene, said: Said, names: list[Part]) -> Iterator[Part]:
         yield _rows(Form("best", word), said.quote(word), {"compares": 1})
     if asked:
         yield _rows(Form("best", Form("superlative")), said.echo(asked[0]), {"value on page": 1})
-    for table in sorted(grids.tables(scene.page), key=len, reverse=True)[:_TABLES] if ends else ():
+    counted = {k: bits for k in range(2, _FEW + 1) if (bits := said.cue(f"nth:{k}") & said.saying("row", "line") >> 1)}
+    for table in sorted(grids.tables(scene.page), key=len, reverse=True)[:_TABLES] if ends or counted else ():
         if len(table) > 1 and table.columns:
             yield from _in_table(scene, said, table, ends, names)
+            for k, bits in counted.items():
+                cell = Form("nth", Form("column", max(table.headers[:2], key=len)), str(k))
+                yield Part(Form("same_row", cell), "rank", bits | bits << 1, {"counted row": 1})
 
 
 def _rows(rows: Form, said: int, traits: Traits) -> Part:

@@ -55,6 +55,7 @@ class Said:
         self.content = as_bits(k for k, word in enumerate(self.words) if word.text not in FUNCTION_WORDS)
         self.acting = as_bits(k for k, word in enumerate(self.words) if word.clause >= self.clause)
         self.names = [named for span in entities(self.text) if (named := self._name(span))]
+        self.quoted = sum(bits for span, bits in self.names if span.kind == "quoted")
         self._cues: dict[str, int] = {}
         for k, word in enumerate(self.words):
             for cue in word.cues:
@@ -137,7 +138,9 @@ class Said:
                 continue
             settled = word.clause
             acts = bool(word.cues & VERBS) or word.sense in ACTS
-            leads = word.text in ("go", "search") and any("anaphor" in w.cues for w in self.words if w.clause > settled)
+            leads = word.text in ("go", "search", "move") and any(
+                "anaphor" in w.cues for w in self.words if w.clause > settled
+            )
             named = k > 0 and self.words[k - 1].text in ("the", "a", "an", "their", "its", "my", "your", "if")
             if acts and "pointing" not in word.cues and not leads and not named:
                 yield k

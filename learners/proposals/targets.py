@@ -23,7 +23,7 @@ from learners.search import _bits as bits_of
 
 ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repeated word and for a cue word
 ANCHORS, PARTS, BEAM, DEPTH = 7, 48, 14, 3
-HEADS = ("name", "markup", "kind", "look", "column")
+HEADS = ("name", "markup", "kind", "look", "column", "starts", "ends")
 _ORDER = ("kind", "name", "markup", "look", "column")
 
 

@@ -44,13 +44,16 @@ def given(scene: Scene, said: Said) -> list[Value]:
     for value in scene.remember("given values", lambda: list(_at_hand(scene))[:_MOST_GIVEN]):
         spoken = said.quote(value.text) | _same_date(said, value.text)
         found.append(replace(value, said=spoken or said.echo(value.name) or said.echo(value.text)))
-    for k, span in enumerate(quoted(scene.request), 1) if said.cue("quoted") else ():
-        place = said.cue(f"nth:{k}") & said.before(said.cue("quoted"), 2)
-        found.append(Value(Form("quoted", k), span.text, said.cue("quoted") | place, {"given value": 1 + bool(place)}))
+    quotes = dict(enumerate(quoted(scene.request), 1)) if said.cue("quoted") else {}
+    places = {k: said.cue(f"nth:{k}") & said.before(said.cue("quoted"), 2) for k in quotes}
+    for k, span in quotes.items():
+        if places[k] or not any(places.values()):
+            traits = {"given value": 1 + bool(places[k])}
+            found.append(Value(Form("quoted", k), span.text, said.cue("quoted") | places[k], traits))
     for op, cue in (("after", said.saying("after", "follows", "following")), ("before", said.saying("before"))):
-        for k in positions(said.content >> lowest(cue) + 1 << lowest(cue) + 1) if cue else ():
+        for k in positions((said.content | said.quoted) & -(2 << lowest(cue))) if cue else ():
             if text := attempt(scene, form := Form(op, said.words[k].text)):
-                found.append(Value(form, text, cue | 1 << k, {"given value": 1}))
+                found.append(Value(form, text, cue | 1 << k, {"given value": 1 + bool(said.quoted >> k & 1)}))
     return found
 
 
@@ -72,12 +75,10 @@ def _at_hand(scene: Scene) -> Iterator[Value]:
 
 
 def _introduction(matching: Form) -> str:
-    before = [
-        word
-        for word in words(str(matching.args[1]).partition(GAP)[0].rpartition(",")[2])[-2:]
-        if word not in ("the", "is", "of")
-    ]
-    return before[-1] if before else ""
+    """The word before a value says what it is, unless it is the verb that opens the request."""
+    before = str(matching.args[1]).partition(GAP)[0]
+    near = [word for word in words(before.rpartition(",")[2])[-2:] if word not in ("the", "is", "of")]
+    return near[-1] if near and near[-1] != words(before)[0] else ""
 
 
 @derived
@@ -114,7 +115,8 @@ def typed(scene: Scene, said: Said, at_hand: list[Value]) -> list[Value]:
 
 def _literals(said: Said) -> Iterator[Value]:
     for span, bits in said.names:
-        yield Value(span.text, span.text, bits, {"literal": 1})
+        if not said.before(bits, 2) & said.saying("after", "follows", "following", "before"):
+            yield Value(span.text, span.text, bits, {"literal": 1})
     spoken = [k for k, word in enumerate(said.words) if word.clause == said.clause and word.text not in ("and", "then")]
     if not spoken:
         return
@@ -127,9 +129,9 @@ def _literals(said: Said) -> Iterator[Value]:
         if first not in _DETERMINERS and first not in _AFTER_VALUE and bits & said.content:
             whole = any(bits & named for _, named in said.names) and said.words[start].text not in FUNCTION_WORDS
             if not any(bits & named and named & ~bits for _, named in said.names):
-                text = said.spelling(bits)
+                text, more = said.spelling(bits), (bits & said.content).bit_count() - 1
                 if not quoted(said.text) and all(bits != named for _, named in said.names):
-                    yield Value(text, text, bits, {"plain literal": 1 + inner - 0.5 * whole})
+                    yield Value(text, text, bits, {"plain literal": 1 + inner - 0.5 * whole, "literal words": more})
 
 
 def for_field(scene: Scene, field: int, value: Value) -> Iterator[Value]:

@@ -30,7 +30,8 @@ OFFICE = f"""<!doctype html><title>Office</title>
 <fieldset><legend>Shipping address</legend><label>City <input id=shipping></label></fieldset>
 <p><label>Tier <select id=tier><option>Choose…<option>Silver<option>Gold</select></label>
 <label>Carrier <select id=carrier><option>Choose…<option>DHL<option>UPS</select></label>
-<p><label><input type=checkbox id=news checked> Newsletter</label> <label><input type=checkbox id=gift> Gift wrap</label>
+<p><label><input type=checkbox id=news checked> Newsletter</label>
+<label><input type=checkbox id=gift> Gift wrap</label>
 <p><button id=save style="background:#1a5fd0">Save</button> <button id=another type=button>Save and add another</button>
 <button id=ship type=button>Mark as shipped</button> <button id=cancel type=button>Cancel</button>
 </form>

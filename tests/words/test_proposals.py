@@ -76,6 +76,8 @@ def done(page, ranking):
         ("Note the balance", {}, "read balance"),
         ("write down the manager", {}, "read manager"),
         ("Copy the amount in Dev Patel's row", {}, "read amount1044"),
+        ("Click the Edit button in the second row", {}, "click edit1042"),
+        ("There is a checkbox for gift wrapping. Tick it", {}, "tick gift"),
         ("Press Enter", {}, "press Enter"),
         ("hover over Reports", {}, "hover reports"),
         ("Double-click Bob Lee", {}, "dblclick name1042"),
@@ -90,6 +92,8 @@ def test_a_sentence_gives_its_first_action(office, sentence, values, wanted):
     [
         ("Edit the person named in the request", "Update the order of Dev Patel", "click edit1044"),
         ("Enter the second quoted text as the last name", 'Add "Nora" "Park"', "type last Park"),
+        ("Find their row. Click the bin", "Remove Bob Lee's order", "click trash1042"),
+        ('Type what follows "to" into the shipping City field', "Send it from Rome to Oslo", "type shipping Oslo"),
         ("Pick the requested tier", "Move them to the Gold tier", "select tier Gold"),
     ],
 )
@@ -120,6 +124,7 @@ def test_values_come_from_the_request(office, sentence, request_, wanted):
         ("Enter the phone", {"phone": "555-0142"}),
         ("Do not click Cancel", {}),
         ("Click the ninth Edit button", {}),
+        ("Make sure that nobody gets two parcels", {}),
         ("what a lovely day", {}),
         ("click", {}),
     ],

@@ -21,6 +21,22 @@ def capture() -> None:
 
 
 @bench.command()
+def compare(
+    backends: Annotated[str | None, typer.Option(metavar="NAMES", help="With commas between; by default all.")] = None,
+    instances: Annotated[
+        int, typer.Option("-n", min=0, help="New instances for each lesson; 0 leaves out task completion.")
+    ] = 5,
+    retrain: Annotated[bool, typer.Option("--retrain", help="Train the held-out models again.")] = False,
+) -> None:
+    """Compare the backends as the LED paper does, on pages and voices that they were not trained on."""
+    from learners.backends import BACKENDS
+    from tutor.bench.compare import report
+    from tutor.printing import note, tell
+
+    report(backends.split(",") if backends else list(BACKENDS), instances, tell, note, retrain=retrain)
+
+
+@bench.command()
 def wob(
     lessons: Annotated[str, typer.Option(help="paper, set-aside, corpus, or a folder of .lessons files.")] = "paper",
     only: Annotated[str, typer.Option(help="Task names or patterns, with commas between.")] = "*",
@@ -58,11 +74,12 @@ def questions(
     lessons: Annotated[str, typer.Option(help="The lessons that are taught: all, train or held-out.")] = "all",
     backend: Annotated[str | None, typer.Option(help="The backend that learns.")] = None,
     seed: Annotated[int, typer.Option(help="For the randomly chosen questions.")] = 0,
+    words: Annotated[bool, typer.Option(help="Teach with the sentences, or by the actions alone.")] = True,
     why: Annotated[bool, typer.Option("--why", help="Show the tasks that questions did not put right.")] = False,
 ) -> None:
     """Count the replay errors that clarifying questions remove, with a simulated teacher."""
     from learners.backends import load_backend
-    from tutor.bench.questions import corpus_trials, report
-    from tutor.printing import note, tell
+    from tutor.bench.questions import benchmark
+    from tutor.printing import tell
 
-    report(corpus_trials(lessons, load_backend(backend), note), seed, tell, why=why)
+    benchmark(lessons, load_backend(backend), seed, tell, words=words, why=why)
