@@ -113,12 +113,18 @@ def matching(example: str, around: str, request: str) -> str | None:
     taught = before + example + after
     if request == taught:
         return example
-    if (middle := between(around, request)) is not None:
-        # A request that merely goes on for longer than the taught one has not given a longer value.
-        kind = kind_of(taught, len(before), len(before) + len(example))
-        if len(middle.split()) <= len(example.split()) and (kind != "quoted" or '"' not in middle):
+    slot = _Slot(taught, len(before), len(before) + len(example))
+    # A request that merely goes on for longer than the taught one has not given a longer value.
+    if (middle := between(around, request) or slot.in_template(request)) is not None:
+        wordy = len(FUNCTION_WORDS.intersection(middle.split())) > len(FUNCTION_WORDS.intersection(example.split()))
+        longer = len(middle.split()) > len(example.split())
+        if (
+            '"' not in middle
+            if slot.kind == "quoted"
+            else not (longer and (wordy or slot.kind not in ("name", "words")))
+        ):
             return middle
-    ranked = sorted(_Slot(taught, len(before), len(before) + len(example)).rivals(request), reverse=True)
+    ranked = sorted(slot.rivals(request), reverse=True)
     if not ranked or ranked[0][0] < 3.0:
         return None
     runner_up = next((score for score, text in ranked if text != ranked[0][1]), 0.0)
@@ -132,11 +138,23 @@ class _Slot:
         self.example, self.kind = taught[start:end], kind_of(taught, start, end)
         self.left, self.right = _keys(taught[:start])[::-1], _keys(taught[end:])
         self.others = [span for span in entities(taught) if span.end <= start or span.start >= end]
-        self.taught = taught
+        self.taught, self.start = taught, start
+        self.places = sorted([(start, end), *((span.start, span.end) for span in self.others)])
         blanked = [*self.others, Span(start, end, "", "")]
         self.wording = {
             stem(fold(m[0])) for m in TOKEN.finditer(taught) if not any(s.start <= m.start() < s.end for s in blanked)
         }
+
+    def in_template(self, request: str) -> str | None:
+        """The value, if the request is the taught one but for its values, and can be cut into them in one way only."""
+        edges = [0, *(edge for place in self.places for edge in place), len(self.taught)]
+        fixed = [self.taught[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        ours = next(k for k, place in enumerate(self.places) if place[0] == self.start)
+        cuts = {
+            _cut(request, fixed)[ours : ours + 1],
+            _cut(request[::-1], [part[::-1] for part in fixed[::-1]], -1)[ours : ours + 1],
+        }
+        return next(iter(cuts.pop()), None) if len(cuts) == 1 else None
 
     def rivals(self, request: str) -> list[tuple[float, str]]:
         tokens = list(TOKEN.finditer(request))
@@ -148,7 +166,12 @@ class _Slot:
             spans |= {(s, e) for s, left in starts.items() if left for e, right in ends.items() if right and s < e}
         if self.kind == "words":
             spans |= {m.span() for m in re.finditer(rf"(?<!\w){re.escape(self.example)}(?!\w)", request, re.IGNORECASE)}
-        return [(self._score(request, s, e, starts.get(s, 0), ends.get(e, 0)), request[s:e]) for s, e in spans]
+        scores = {(s, e): self._score(request, s, e, starts.get(s, 0), ends.get(e, 0)) for s, e in spans}
+        alike = [(span.start, span.end) for span in entities(request) if span.kind == self.kind]
+        left_over = [place for place in alike if scores[place]]
+        if len(left_over) == 1 < len(alike) == 1 + sum(other.kind == self.kind for other in self.others):
+            scores[left_over[0]] += 1.5  # the other values of its kind stand where other taught ones stood
+        return [(score, request[s:e]) for (s, e), score in scores.items()]
 
     def _score(self, request: str, start: int, end: int, left: int, right: int) -> float:
         text, kind = request[start:end], kind_of(request, start, end)
@@ -173,6 +196,19 @@ class _Slot:
                     text.split()[0] in FUNCTION_WORDS
                 )
         return score
+
+
+def _cut(text: str, fixed: list[str], step: int = 1) -> tuple[str, ...]:
+    """The shortest values between some fixed parts, or none if they do not fit. A `step` of -1 turns them round."""
+    if not (text.startswith(fixed[0]) and text.endswith(fixed[-1])):
+        return ()
+    values, at, end = [], len(fixed[0]), len(text) - len(fixed[-1])
+    for part in fixed[1:-1]:
+        if (found := text.find(part, at + 1, end)) < 0:
+            return ()
+        values.append(text[at:found])
+        at = found + len(part)
+    return tuple(value[::step] for value in [*values, text[at:end]])[::step] if at < end else ()
 
 
 def _keys(text: str) -> list[str]:

@@ -24,7 +24,9 @@ NAMED_LIKE_FIELD = 2.5  # an input is likelier to go into the field that shares 
 ON_PAGE, ON_PAGE_SAID = 2.0, 5.0  # what it is worth that a typed text stands on the page, and that the words say so
 _FROM_PAGE = "copy copied paste shown shows displayed above below table page cell find same read"
 UNEXPLAINED = 14.0  # that a form has nothing for a word which picks its target out of a list
-_ORDERING = frozenset("argmax argmin best first last top bottom left right max min mode near".split())
+_ORDERING = frozenset("argmax argmin best first max min mode".split())  # a list may be sorted by what it does not show
+_PLACING = frozenset("last top bottom left right near".split())
+_BY_PLACE = "lowest highest nearest closest furthest farthest newest latest oldest earliest recent"
 _BOUNDING = frozenset("filter_gt filter_ge filter_lt filter_le".split())
 _COLOURING = frozenset(["colour", "shade", "looks"])
 _COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
@@ -89,7 +91,8 @@ def _demands(scene: Scene, target: int, sentence: str, every: bool) -> list[froz
         return []
     own = set(words(caption(page, target))) | {word for _, value in known(scene) for word in words(value)}
     said = " ".join(word for word in sentence.split() if not set(words(word)) & own)
-    wanted = [(_ORDERING, is_superlative(said)), (_BOUNDING, compares(said))]
+    ordering = _ORDERING | _PLACING if says(said, _BY_PLACE) else _ORDERING
+    wanted = [(ordering, is_superlative(said)), (_BOUNDING, compares(said))]
     wanted += [(_COLOURING, every and any(word in _COLOURS for word in words(said)))]
     return [ops for ops, spoken in wanted if spoken]
 

@@ -34,9 +34,9 @@ _REPEATING = re.compile(
     r"\btill?\b|\bkee?p (?:on )?\w+in?g?\b|\bfor as long as\b"
     r"|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
 )
-_QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s]s)\b")
+_QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s ]s)\b")
 _CONTINUING = re.compile(
-    r"\b(?:again|the rest|others|other (?:ones|\w+[^s]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b"
+    r"\b(?:again|the rest|others|other (?:ones|\w+[^s ]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b"
 )
 _OTHERWISE = ("otherwise", "or else", "else", "if not")
 _IDLE = re.compile(

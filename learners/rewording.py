@@ -20,11 +20,11 @@ from dsl.tasks import Step
 from dsl.text import bare, code_words, words
 from learners.prior import is_bound
 
-_NEUTRAL = frozenset(map(meaning, "full address number no changes details form entry record info optional".split()))
+_NEUTRAL = frozenset(map(meaning, "full address number no details form entry record info optional".split()))
 _EMPTY = frozenset(map(meaning, FUNCTION_WORDS - {"off", "out", "up", "next", "first", "again", "before", "after"}))
 _MARKUP = frozenset(["role", "tag", "id", "field", "word", "all", "top", "bottom", "left", "right"])
 _WORDING = frozenset(["text", "label", "includes", "starts"])
-_COUNT = re.compile(r"\(\d[\d,]*\)|\s\d+$")
+_COUNT = re.compile(r" changes$|\(\d[\d,]*\)|\s\d+$")
 _MOST = 400  # controls that are compared
 
 

@@ -35,6 +35,7 @@ MIXED = 3.0  # counting among things of different makes
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
 _TELLING = prior.TEXTUAL | {"column", "in_rows", "colour", "shade", "overlay"}
+_KINDS = frozenset("role tag all word looks colour shade starts ends if_given".split())
 _POSITIONS = ("ordinal", "number", "input", "matching", "quoted")
 _CONTAINERS = frozenset(["role", "word", "id", "tag", "text", "label"])
 
@@ -266,8 +267,9 @@ class _Search:
             yield Form("the", sought), Weight()
         if any(map(self._is_target, found)):
             free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
-            named = any(part.op in ("text", "label") for part in conjuncts(sought))
-            free = free and not (alone and (named or names_record or self.op in ("type", "select")))
+            # "Open an order of the customer", said where there is one, does not allow choosing between two.
+            by_kind = all(part.op in _KINDS for part in conjuncts(sought)) and self.op not in ("type", "select")
+            free = free and (by_kind or not alone)
             cost = (
                 -4.0
                 if free

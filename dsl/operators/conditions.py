@@ -6,10 +6,10 @@ import re
 
 from dsl import quantities
 from dsl.errors import NoValue
-from dsl.forms import Form, Scene, Type, operator
+from dsl.forms import Form, Scene, Type, conjuncts, operator
 from dsl.inverse import attempt
 from dsl.meanings import meanings
-from dsl.operators.sets import noun_phrase
+from dsl.operators.sets import members, noun_phrase
 from dsl.page import Mask, State
 from dsl.spans import NUMBER, quoted
 from dsl.text import bare, includes
@@ -23,6 +23,10 @@ def _exists(scene: Scene, sought: Form) -> bool:
     for part in sought.walk():
         if part.op in ("input", "matching", "ordinal"):
             scene.evaluate(part)
+    pieces = conjuncts(sought)
+    for row in pieces if any(part.op == "stated" for part in pieces) else ():
+        if row.op == "same_row" and (count := len(members(scene, row.child()))) != 1:
+            raise NoValue(f"{count or 'no'} records fit the one that the condition is about")
     mask = attempt(scene, sought)
     return mask is not None and bool(mask.any())
 

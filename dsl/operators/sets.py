@@ -33,6 +33,8 @@ def members(scene: Scene, form: Form) -> Indices:
 
 def noun_phrase(english: str) -> str:
     """Give a description that has only modifiers something to modify."""
+    if english.startswith("what "):
+        return f"element that says {english}"
     modifier = english.split(" ")[0] in "in at that with under below above left right near after not named".split()
     return f"element {english}" if modifier else english
 

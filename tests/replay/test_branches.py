@@ -1,0 +1,90 @@
+HEADINGS = ["Number", "Status", "Amount"]
+INVOICES = [("A-1", "Overdue", "900"), ("A-2", "Paid", "40"), ("A-3", "Draft", "75")]
+
+
+async def test_a_branch_on_the_record_with_one_that_is_only_described(chore):
+    await chore.teach(
+        chore.table(HEADINGS, INVOICES, "Remind", "Archive"),
+        """/input invoice A-1
+        If the invoice is overdue, click Remind
+        /click 'button >> nth=0'
+        If it has been paid, click Archive instead""",
+    )
+    assert await chore.replay(invoice="A-1") == ("done", ["Remind A-1"])
+    assert await chore.replay(invoice="A-2") == ("done", ["Archive A-2"])
+    assert await chore.replay(invoice="A-3") == ("done", [])
+    assert await chore.replay(invoice="A-9") == ("unsure", [])
+
+
+async def test_a_branch_on_a_number_in_the_row(chore):
+    await chore.teach(
+        chore.table(HEADINGS, INVOICES, "Approve", "Escalate"),
+        """/input invoice A-2
+        Approve the invoice. If the amount is over 500, click Escalate instead.
+        /click 'button >> nth=2'""",
+    )
+    assert await chore.replay(invoice="A-1") == ("done", ["Escalate A-1"])
+    assert await chore.replay(invoice="A-3") == ("done", ["Approve A-3"])
+
+
+async def test_a_branch_on_an_input(chore):
+    await chore.teach(
+        '<label><input type=checkbox id=g>Gift wrap</label><button onclick="did(g.checked)">Order</button>',
+        """/input present yes
+        If it is a present, tick gift wrap
+        /click '#g'
+        Order
+        /click button""",
+    )
+    assert await chore.replay(present="no") == ("done", ["false"])
+    assert await chore.replay(present="Yes") == ("done", ["true"])
+
+
+async def test_a_request_for_something_that_was_not_taught_stops(chore):
+    await chore.teach(
+        chore.table(HEADINGS, INVOICES, "Remove", "Print"),
+        """/goal 'Delete invoice A-2'
+        Remove that invoice
+        /click 'button >> nth=2'""",
+    )
+    assert await chore.replay(request="Delete invoice A-3") == ("done", ["Remove A-3"])
+    assert await chore.replay(request="Archive invoice A-3") == ("unsure", [])
+
+
+async def test_a_condition_that_cannot_be_expressed_stops_before_anything_is_done(chore):
+    await chore.teach(
+        '<button onclick="did(1)">Log</button> <button onclick="did(2)">Escalate</button>',
+        """Log the call
+        /click 'button >> nth=0'
+        If the caller seems angry, escalate
+        /click 'button >> nth=1'""",
+    )
+    assert "the caller seems angry" in chore.warnings[0]
+    assert await chore.replay() == ("unsure", [])
+
+
+NOTICE = """<div id=note style="position: fixed; inset: 0; background: #eee">We use cookies.
+    <button onclick="note.remove()">Accept</button></div>"""
+QUOTE = "<button onclick=\"did('accepted')\">Accept</button> <button id=ask onclick=\"did('asked')\">Ask</button>"
+
+
+async def test_a_notice_may_not_come_and_the_page_s_own_button_is_left_alone(chore):
+    await chore.teach(
+        QUOTE + NOTICE,
+        """Accept the cookies
+        /click '#note button'
+        Ask
+        /click '#ask'""",
+    )
+    assert await chore.replay(QUOTE) == ("done", ["asked"])
+    assert await chore.replay() == ("done", ["asked"])
+
+
+async def test_an_unknown_overlay_is_closed_if_it_can_be_and_never_agreed_to(chore):
+    await chore.teach(QUOTE, "Ask\n/click '#ask'")
+    offer = '<div id=o style="position: fixed; inset: 0; background: #eee"><button onclick="did(\'bought\')">Upgrade</button>'
+    assert await chore.replay(f'{QUOTE}{offer}<button onclick="o.remove()">Not now</button></div>') == (
+        "done",
+        ["asked"],
+    )
+    assert await chore.replay(f"{QUOTE}{offer}</div>") == ("unsure", [])

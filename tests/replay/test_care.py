@@ -1,0 +1,74 @@
+"""What `done` means, and what is never done."""
+
+LESSON = """/input code A1
+    Enter the code and save
+    /type '#c' A1
+    /click button"""
+
+
+def form(answer, extra=""):
+    return f"""<label>Code <input id=c></label><button onclick="{answer}">Save</button><output></output>{extra}"""
+
+
+SAVES = "did(c.value).then(() => $('output').textContent = `Voucher ${c.value} is live`)"
+
+
+async def test_done_needs_the_taught_confirmation_and_no_new_error(chore):
+    await chore.teach(form(SAVES), LESSON)
+    standing = "<p role=alert class=error>The backup failed.</p>"
+    assert await chore.replay(form(SAVES, standing), code="ERROR") == ("done", ["ERROR"])
+    assert await chore.replay(form("$('output').textContent = 'That code is already in use'"), code="B") == (
+        "failed",
+        [],
+    )
+    assert "already in use" in chore.outcome.reason
+    assert await chore.replay(form("did(c.value)"), code="B") == ("unsure", ["B"])
+    assert chore.outcome.acted
+
+
+async def test_a_refused_request_fails_and_is_not_sent_again(chore):
+    await chore.teach(form("did(c.value)"), LESSON)
+    refused = "fetch('/did?status=500', {method: 'POST', body: c.value})"
+    assert await chore.replay(form(refused), code="B") == ("failed", ["B"])
+
+
+async def test_a_question_that_was_not_taught_is_never_agreed_to(chore):
+    await chore.teach(form("did(c.value)"), LESSON)
+    assert await chore.replay(form("confirm('Replace all codes?') && did(c.value)"), code="B") == ("unsure", [])
+    modal = "<dialog>Replace all codes? <button onclick=\"did('replaced')\">Yes</button></dialog>"
+    assert await chore.replay(form("$('dialog').showModal()", modal), code="B") == ("unsure", [])
+
+
+async def test_a_value_that_the_page_changed_is_not_sent(chore):
+    def page(script):
+        return f"""<label>Code <input id=c></label><label>Note <input id=n oninput="{script}"></label>
+            <button onclick="did(c.value)">Save</button>"""
+
+    await chore.teach(page(""), LESSON.replace("/click", "/type '#n' hello\n/click"))
+    assert await chore.replay(page("c.value = ''"), code="B") == ("unsure", [])
+
+
+async def test_a_dry_run_stops_before_a_submit_that_only_looks_like_a_search(chore):
+    page = """<form onsubmit="did(c.value); history.replaceState(0, '', '?c=' + c.value); return false">
+        <label>Code <input id=c name=c></label><button>Go</button></form>"""
+    await chore.teach(page, LESSON)
+    assert await chore.replay(code="B", dry_run=True) == ("unsure", [])
+    assert list(chore.outcome.planned) == ["type “B” → Code", "click Go"]
+    assert not chore.outcome.acted
+
+
+async def test_a_secret_is_not_typed_on_another_origin(chore, site):
+    page = "<label>Password <input type=password id=p></label>"
+    await chore.teach(page, "/secret password hunter22\nEnter the password\n/type '#p' hunter22")
+    moved = f"<script>location = '{site.other(page)}'</script>"
+    assert await chore.replay(moved, secrets={"password": "hunter22"}) == ("unsure", [])
+    assert "a secret is typed only where" in chore.outcome.reason
+    assert await chore.replay(secrets={"password": "hunter22"}) == ("done", [])
+
+
+async def test_a_row_further_down_a_list_that_loads_as_it_scrolls(chore):
+    page = """<ul></ul><script>let n = 0; function more() { for (const end = n + 12; n < end && n < 48; n++)
+        $('ul').insertAdjacentHTML('beforeend', `<li style="height: 90px"><b>P${n}</b> <button onclick="did('P${n}')">Pick</button>`) }
+        more(); onscroll = () => scrollY + innerHeight > document.body.offsetHeight - 200 && more()</script>"""
+    await chore.teach(page, "/input part P1\nPick the part\n/click 'button >> nth=1'")
+    assert await chore.replay(part="P40") == ("done", ["P40"])

@@ -1,0 +1,126 @@
+"""Which element a step finds, once the data has changed."""
+
+PEOPLE = [("Ann Lee", "Leeds", "$120"), ("Bo Park", "York", "$75"), ("Cy Dunn", "Hull", "$1,300")]
+HEADINGS = ["Name", "Town", "Owed"]
+
+
+async def test_a_record_is_found_by_its_value_and_a_missing_or_doubled_one_stops(chore):
+    await chore.teach(
+        chore.table(HEADINGS, PEOPLE, "Edit", "Delete"),
+        """/input customer 'Bo Park'
+        Edit an order of the customer
+        /click 'tr:nth-child(3) button'""",
+    )
+    page = chore.table(HEADINGS, [("Ann Leeds", "Hull", "$1"), *PEOPLE[::-1], PEOPLE[2]], "Delete", "Edit")
+    assert await chore.replay(page, customer="Ann Lee") == ("done", ["Edit Ann Lee"])
+    assert await chore.replay(page, customer="Cy Dunn") == ("unsure", [])
+    assert "2 elements fit" in chore.outcome.reason
+    assert await chore.replay(page, customer="Ann") == ("unsure", [])
+    assert "Edit an order of the customer" in chore.outcome.reason and "“Ann”" in chore.outcome.reason
+
+
+async def test_a_superlative_compares_the_column_and_that_one_stays_in_its_row(chore):
+    await chore.teach(
+        chore.table(HEADINGS, PEOPLE),
+        """Note who owes the most
+        /read 'tr:nth-child(4) td:nth-child(1)' name
+        and the town of that one
+        /read 'tr:nth-child(4) td:nth-child(2)' town""",
+    )
+    rows = [("Di Fox", "Bath", "$2,000"), *PEOPLE]
+    assert await chore.replay(chore.table(HEADINGS, rows)) == ("done", [])
+    assert chore.outcome.outputs == {"name": "Di Fox", "town": "Bath"}
+    assert (await chore.replay(chore.table(HEADINGS, rows) + "<a href=?p=2>Next</a>"))[0] == "unsure"
+
+
+async def test_a_superlative_that_no_form_accounts_for_is_said_at_once(chore):
+    await chore.teach(
+        chore.table(["Name", "Town"], [row[:2] for row in PEOPLE], "Invite"),
+        """Invite the friendliest one
+        /click 'tr:nth-child(3) button'""",
+    )
+    assert chore.warnings
+    assert await chore.replay() == ("unsure", [])
+
+
+async def test_an_input_that_is_also_a_colour_s_name_is_no_colour(chore):
+    page = """<div><div><label style="color: silver">Name <input id=n></label><i style="color: silver">*</i></div>
+        <div><label>Tier <select id=t><option>Gold<option>Silver</select></label><i>*</i></div></div>
+        <button onclick="did(n.value, t.value)">Save</button>"""
+    await chore.teach(
+        page,
+        """/input name Ann
+        /input tier Silver
+        Fill it in
+        /type '#n' Ann
+        /select '#t' Silver
+        /click button""",
+    )
+    assert await chore.replay(name="Bo", tier="Gold") == ("done", ["Bo Gold"])
+
+
+async def test_an_opening_place_holds_for_all_the_actions_of_its_sentence(chore):
+    def page(*kinds):
+        return "".join(
+            f"""<section><h2>{kind} address</h2><label>Town <input></label><label>Postcode
+            <input oninput="this.value.length > 2 && did('{kind}', this.value)"></label></section>"""
+            for kind in kinds
+        )
+
+    await chore.teach(
+        page("Delivery", "Billing"),
+        """/input town Hull
+        /input postcode HU1
+        Under Billing address, enter the town and the postcode
+        /type 'input >> nth=2' Hull
+        /type 'input >> nth=3' HU1""",
+    )
+    assert await chore.replay(page("Billing", "Returns"), town="York", postcode="YO1") == ("done", ["Billing YO1"])
+    assert await chore.replay(page("Delivery", "Returns"), town="York", postcode="YO1") == ("unsure", [])
+
+
+async def test_a_reworded_form_is_still_filled_in_and_a_look_alike_is_not_pressed(chore):
+    def page(label, button):
+        return f"""<p><label>{label} <input id=f></label><p><label>Notes <input></label>
+            <button id=go onclick="did(this.textContent, f.value)">{button}</button>"""
+
+    await chore.teach(
+        page("E-mail", "Save"),
+        """/input email ann@example.org
+        Enter the email and save
+        /type '#f' ann@example.org
+        /click '#go'""",
+    )
+    assert await chore.replay(page("Email address", "Save changes"), email="b@x.org") == (
+        "done",
+        ["Save changes b@x.org"],
+    )
+    assert await chore.replay(page("E-mail", "Save as draft"), email="b@x.org") == ("unsure", [])
+
+
+async def test_an_option_is_told_from_the_picker_that_shows_the_same_text(chore):
+    page = """<main><p>Store</p><div class=picker style="cursor: pointer" onclick="$('.sheet').hidden = false">Hull</div>
+        </main><div class=sheet hidden onclick="did(event.target.textContent)" style="cursor: pointer">
+        <div class=on onclick>Hull</div><div class=on onclick>York</div><div class=on onclick>Bath</div></div>"""
+    await chore.teach(
+        page,
+        """/input store York
+        Choose the store
+        /click .picker
+        /click '.on:text-is("York")'""",
+    )
+    assert await chore.replay(store="Hull") == ("done", ["Hull"])
+
+
+async def test_a_text_that_is_copied_from_the_page_follows_the_page(chore):
+    def page(code):
+        return f"""<dl><dt>Code<dd>{code}</dl><label>Confirm <input id=c></label>
+            <button onclick="did(c.value)">Send</button>"""
+
+    await chore.teach(
+        page("KX-204"),
+        """Copy the code shown into the box
+        /type '#c' KX-204
+        /click button""",
+    )
+    assert await chore.replay(page("ZP-9")) == ("done", ["ZP-9"])

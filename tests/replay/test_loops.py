@@ -1,0 +1,147 @@
+HEADINGS = ["Number", "Status"]
+
+
+def paged(rows, size=2):
+    return f"""<table><thead><tr><th>Name<th>Status<th></thead><tbody></table><nav></nav><script>
+        const rows = {[list(row) for row in rows]};
+        function show(n) {{
+          $('tbody').innerHTML = rows.slice(n * {size}, (n + 1) * {size}).map(([name, status]) =>
+            `<tr><td>${{name}}<td>${{status}}<td><button onclick="did('${{name}}')">Open</button>`).join('');
+          $('nav').innerHTML = (n + 1) * {size} < rows.length ? `<a href="#" onclick="show(${{n + 1}})">Next</a>` : '';
+        }}
+        show(0)</script>"""
+
+
+NAMES = [("Ann", "New"), ("Bo", "Old"), ("Cy", "New"), ("Di", "Old"), ("Ed", "New")]
+
+
+async def test_every_row_that_fits_is_done_once_and_there_may_be_none(chore):
+    await chore.teach(
+        chore.table(HEADINGS, [("A-1", "Overdue"), ("A-2", "Paid"), ("A-3", "Overdue")], "Remind"),
+        """Remind every overdue one
+        /click 'button >> nth=0'
+        /click 'button >> nth=2'""",
+    )
+    rows = [("B-1", "Paid"), ("B-2", "Overdue"), ("B-3", "Overdue"), ("B-4", "Draft"), ("B-5", "Overdue")]
+    assert await chore.replay(chore.table(HEADINGS, rows, "Remind")) == (
+        "done",
+        ["Remind B-2", "Remind B-3", "Remind B-5"],
+    )
+    assert await chore.replay(chore.table(HEADINGS, rows[:1], "Remind")) == ("done", [])
+
+
+async def test_the_rest_need_not_be_shown(chore):
+    rows = [("A-1", "Paid"), ("A-2", "Overdue"), ("A-3", "Overdue")]
+    await chore.teach(
+        chore.table(HEADINGS, rows, "Remind"),
+        """Click Remind on an overdue invoice
+        /click 'button >> nth=1'
+        Do the same for the rest""",
+    )
+    assert await chore.replay(chore.table(HEADINGS, rows[::-1], "Remind")) == ("done", ["Remind A-3", "Remind A-2"])
+
+
+async def test_a_list_that_is_drawn_again_after_each_pass_repeats_no_row(chore):
+    def page(names):
+        return f"""<ul></ul><script>function draw() {{ $('ul').innerHTML = {names}.map(name =>
+            `<li><b>${{name}}</b> <button onclick="did('${{name}}'); draw()">Nudge</button>`).join('') }} draw()</script>"""
+
+    await chore.teach(
+        page(["Ann", "Bo"]),
+        """Nudge each of them
+        /click 'button >> nth=0'
+        /click 'button >> nth=1'""",
+    )
+    assert await chore.replay(page(["Cy", "Di", "Ed"])) == ("done", ["Cy", "Di", "Ed"])
+    assert await chore.replay(page(["Cy", "Cy"])) == ("unsure", ["Cy"])
+
+
+async def test_each_item_of_a_list_in_an_input(chore):
+    page = "".join(
+        f"<p><label><input type=checkbox value={name}>{name}</label>" for name in ("Ham", "Egg", "Kale", "Rye")
+    )
+    await chore.teach(
+        page + "<p><button onclick=\"did(...$$(':checked').map(box => box.value))\">Order</button>",
+        """/input toppings 'Ham, Kale'
+        Tick the toppings and order
+        /click '[value=Ham]'
+        /click '[value=Kale]'
+        /click button""",
+    )
+    assert await chore.replay(toppings="Rye, Egg and Ham") == ("done", ["Ham Egg Rye"])
+    assert await chore.replay(toppings="") == ("done", [""])
+    assert await chore.replay(toppings="Egg, Tofu") == ("unsure", [])
+
+
+async def test_pages_are_turned_until_the_record_shows(chore):
+    await chore.teach(
+        paged(NAMES),
+        """/input who Cy
+        Keep going to the next page until you see them
+        /click a
+        Open them
+        /click 'button >> nth=0'""",
+    )
+    assert await chore.replay(who="Ed") == ("done", ["Ed"])
+    assert await chore.replay(who="Ann") == ("done", ["Ann"])
+    assert await chore.replay(who="Flo") == ("unsure", [])
+
+
+async def test_a_position_counts_on_across_pages(chore):
+    await chore.teach(
+        paged(NAMES),
+        """/goal 'Open the 4th person'
+        Go to the page that has the requested position
+        /click a
+        Open the one at that position
+        /click 'button >> nth=1'""",
+    )
+    assert await chore.replay(request="Open the 5th person") == ("done", ["Ed"])
+    assert await chore.replay(request="Open the first person") == ("done", ["Ann"])
+
+
+async def test_a_column_is_read_across_pages(chore):
+    await chore.teach(
+        paged(NAMES[:3]),
+        """Copy every name, on all pages
+        /read 'tbody td >> nth=0' names
+        /read 'tbody td >> nth=3' names
+        /click a
+        /read 'tbody td >> nth=0' names""",
+    )
+    assert await chore.replay(paged(NAMES)) == ("done", [])
+    assert chore.outcome.outputs == {"names": ["Ann", "Bo", "Cy", "Di", "Ed"]}
+
+
+async def test_a_counter_is_steered_either_way_and_its_limit_ends_the_loop(chore):
+    page = """<button onclick="n.value = Math.max(0, n.value - 1)">-</button><input id=n value=2 aria-label=Guests>
+        <button id=up onclick="n.value = Math.min(6, +n.value + 1)">+</button>
+        <p><button id=book onclick="did(n.value)">Book</button>"""
+    await chore.teach(
+        page,
+        """/input guests 4
+        Set the guests
+        /click '#up'
+        /click '#up'
+        Book
+        /click '#book'""",
+    )
+    assert await chore.replay(guests="1") == ("done", ["1"])
+    assert await chore.replay(guests="9") == ("unsure", [])
+    assert "no nearer" in chore.outcome.reason
+
+
+async def test_a_press_is_repeated_until_the_page_says_so(chore):
+    def page(presses):
+        return f"""<p id=s>Waiting</p><button onclick="s.textContent = ++this.value < {presses} ? 'Step ' + this.value : 'Ready'"
+            >Refresh</button> <button id=go onclick="did(s.textContent)">Go</button>"""
+
+    await chore.teach(
+        page(2),
+        """Keep pressing Refresh until it says Ready
+        /click 'button >> nth=0'
+        /click 'button >> nth=0'
+        Press Go
+        /click '#go'""",
+    )
+    assert await chore.replay(page(4)) == ("done", ["Ready"])
