@@ -12,7 +12,8 @@ _YOUR_TURN = """
 Your turn. A chore to try: cancel a customer's order.
   Type  /input customer 'Wen Li'
   Type  Open the customer's order     and click Open in that row
-  Type  Cancel it                     and click Cancel order"""
+  Type  Cancel it                     and click Cancel order
+  Type  /input customer "Pat O'Hare"  and then /run-all, to see it done for another"""
 
 
 def demo(
@@ -59,4 +60,6 @@ def _tour(port: int, headless: bool) -> None:
         tell(_YOUR_TURN)
         if typer.confirm("Open the notebook?", default=True):
             in_notebook(url, None, None, headless, None)
-            tell(f"The site stops now. `tutor demo --serve` brings it back, for --url http://127.0.0.1:{PORT}/")
+            tell(
+                f"The site stops now. `tutor demo --serve` brings it back, to replay with --url http://127.0.0.1:{PORT}/"
+            )

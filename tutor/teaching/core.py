@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Self, TypeVar
 from weakref import WeakKeyDictionary
 
-from dsl import limits
 from dsl.actions import Action, Verb
 from dsl.errors import TutorError
 from dsl.forms import Scene
@@ -22,6 +21,7 @@ from sessions import edits
 from sessions.session import Session
 from tutor.browser import Tab
 from tutor.teaching import hand
+from tutor.teaching.editing import Editor, tidied
 from tutor.teaching.examples import Example
 from tutor.teaching.following import Follower
 from tutor.teaching.inputs import Inputs
@@ -49,6 +49,7 @@ class Teaching:
         self.notebook = Notebook(session, path, live=interactive, notify=self.notify)
         self.inputs, self.readings = Inputs(self), Readings(self)
         self.questions, self.runner = Questions(self), Runner(self)
+        self.editor = Editor(self)
         self.scene = Scene(Page.of([]))  # the page as it is now, with the request and values
         self.open_cell: int | None = None  # where the next action goes; with None it starts a cell without words
         self.focus: Spot | None = None  # what is being looked at, and what /pin and /reject are about
@@ -116,6 +117,10 @@ class Teaching:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
+    def select(self, spot: Spot) -> None:
+        self.focus = spot
+        self.notify(Change.CELLS)
+
     async def mark(self, shown: Ranking | Mapping[int, str]) -> None:
         """Label rows of the present page in the browser: a ranking's likely targets, or any rows. Empty clears."""
         if isinstance(shown, Ranking):
@@ -131,7 +136,7 @@ class Teaching:
         It explains the actions that were just shown without words, if there are any. Otherwise it opens a cell, at
         the end or at the place `at` (from 0), for the actions that follow.
         """
-        sentence = _sentence(sentence)
+        sentence = tidied(sentence)
         async with self.turn("learning"):
             self.example, cell = None, self.open_cell
             waiting = None if cell is None else edits.find(self.session, cell)
@@ -200,49 +205,6 @@ class Teaching:
         """End the open cell or the example, so that the next action starts a new cell."""
         async with self.turn():
             self.open_cell = self.example = None
-
-    # Editing
-
-    def select(self, spot: Spot) -> None:
-        self.focus = spot
-        self.notify(Change.CELLS)
-
-    async def edit(self, cell: int, sentence: str) -> None:
-        await self.apply(lambda session: edits.reword(session, cell, _sentence(sentence)))
-
-    async def move(self, cell: int, to: int) -> None:
-        """`to` counts from 0."""
-        await self.apply(lambda session: edits.move(session, cell, to))
-
-    async def delete(self, cell: int, position: int | None = None) -> None:
-        """A cell, or one of its actions."""
-        if position is None:
-            await self.apply(lambda session: edits.delete(session, cell))
-        else:
-            others = [n for n in range(len(edits.find(self.session, cell).shown)) if n != position]
-            await self.apply(lambda session: edits.keep_actions(session, cell, others))
-
-    async def show_again(self, cell: int) -> None:
-        """Drop a cell's actions, so that the next ones take their place."""
-        async with self.turn("learning"):
-            self.open_cell, self.focus, self.example = cell, Spot(cell), None
-            await self.notebook.change(edits.keep_actions(self.session, cell, ()))
-
-    async def split(self, spot: Spot) -> None:
-        """Move this action and those after it into a cell of their own, which the next sentence explains."""
-        async with self.turn("learning"):
-            session, cell = edits.split(self.session, *spot)
-            self.open_cell, self.focus = cell, Spot(cell)
-            await self.notebook.change(session)
-
-    async def undo(self) -> None:
-        """Of the notebook only: what was done in the browser stays done."""
-        async with self.turn("learning"):
-            await self.notebook.undo()
-
-    async def redo(self) -> None:
-        async with self.turn("learning"):
-            await self.notebook.redo()
 
     # For the parts of teaching that have their own modules
 
@@ -342,8 +304,3 @@ class Teaching:
         if doing != self.busy:
             self.busy = doing
             self.notify(Change.BUSY)
-
-
-def _sentence(text: str) -> str:
-    limits.check(len(text), limits.SENTENCE_CHARACTERS, "characters in this sentence")
-    return " ".join(text.split())

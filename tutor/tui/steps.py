@@ -87,7 +87,7 @@ class Steps(OptionList):
 
     def action_delete(self) -> None:
         async def delete(line: _Line) -> str:
-            await self._teaching.delete(line.spot.cell, line.spot.position if line.is_action else None)
+            await self._teaching.editor.delete(line.spot.cell, line.spot.position if line.is_action else None)
             return f"The {'action' if line.is_action else 'step'} was deleted. Ctrl+Z brings it back."
 
         if self._line:
@@ -95,7 +95,7 @@ class Steps(OptionList):
 
     def action_move(self, by: int) -> None:
         async def move(cell: int) -> None:
-            await self._teaching.move(cell, edits.place(self._teaching.session, cell) + by)
+            await self._teaching.editor.move(cell, edits.place(self._teaching.session, cell) + by)
 
         if self._line:
             self._desk.do(partial(move, self._line.spot.cell))

@@ -78,7 +78,7 @@ async def _debug(teaching: Teaching, step: str = "") -> str:
 @editing("edit", "STEP SENTENCE…")
 async def _edit(teaching: Teaching, step: str, sentence: str) -> None:
     """Reword a step"""
-    await teaching.edit(spot_named(teaching, step).cell, sentence)
+    await teaching.editor.reword(spot_named(teaching, step).cell, sentence)
 
 
 @editing("insert", "STEP SENTENCE…")
@@ -90,38 +90,40 @@ async def _insert(teaching: Teaching, step: str, sentence: str) -> None:
 @editing("move", "STEP STEP")
 async def _move(teaching: Teaching, step: str, to: str) -> None:
     """Move the first step to the second one's place"""
-    await teaching.move(spot_named(teaching, step).cell, edits.place(teaching.session, spot_named(teaching, to).cell))
+    await teaching.editor.move(
+        spot_named(teaching, step).cell, edits.place(teaching.session, spot_named(teaching, to).cell)
+    )
 
 
 @editing("delete", "STEP")
 async def _delete(teaching: Teaching, step: str) -> None:
     """Delete a step, or with 2.1 one of its actions"""
     spot = spot_named(teaching, step)
-    await teaching.delete(spot.cell, spot.position if "." in step else None)
+    await teaching.editor.delete(spot.cell, spot.position if "." in step else None)
 
 
 @editing("split", "[STEP]")
 async def _split(teaching: Teaching, step: str = "") -> None:
     """Give the last action, or those from 2.2 on, a step of their own"""
-    await teaching.split(spot_named(teaching, step))
+    await teaching.editor.split(spot_named(teaching, step))
 
 
 @editing("again", "[STEP]")
 async def _again(teaching: Teaching, step: str = "") -> None:
     """Drop a step's actions, to show them anew"""
-    await teaching.show_again(spot_named(teaching, step).cell)
+    await teaching.editor.show_again(spot_named(teaching, step).cell)
 
 
 @editing("undo")
 async def _undo(teaching: Teaching) -> None:
     """Take back the last change to the steps (not to the page)"""
-    await teaching.undo()
+    await teaching.editor.undo()
 
 
 @editing("redo")
 async def _redo(teaching: Teaching) -> None:
     """Make the change that was taken back"""
-    await teaching.redo()
+    await teaching.editor.redo()
 
 
 @running("run", "[STEP]")
