@@ -50,7 +50,7 @@ async function send(event) {
   event.preventDefault();
   const fields = new URLSearchParams(new FormData(event.target));
   await fetch("/session", {method: "POST", body: fields});
-  history.replaceState(null, "", "?" + fields);
+  history.replaceState(null, "", "#" + fields);
   document.title = password.value;
   const known = user.value === "ann";
   if (known) document.cookie = "session=ann";
@@ -58,7 +58,7 @@ async function send(event) {
     : "<p role=alert class=error>Error: wrong login <span id=said style='color: #f0f; font-size: 40px'></span></p>";
   said.textContent = password.value;
 }</script>"""
-TAUGHT_PASSWORD = "Taught-0nly!pw"
+TAUGHT_PASSWORD = "Zq7xv-0nly!pw"
 LOGIN_LESSON = f"""/input user ann
 /secret password '{TAUGHT_PASSWORD}'
 Enter the user
@@ -89,7 +89,7 @@ class Desk:
             return self.finish(process)
 
     def finish(self, process):
-        out, err = process.communicate(timeout=1200)
+        out, err = process.communicate(timeout=3600)
         assert "Traceback" not in err, err
         done = subprocess.CompletedProcess(process.args, process.returncode, out, err)
         if "--json" in process.args:

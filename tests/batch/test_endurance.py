@@ -15,7 +15,7 @@ full_size = pytest.mark.full_size
 
 def wait_for(condition, process):
     while not condition() and process.poll() is None:
-        time.sleep(0.002)
+        time.sleep(0.005)
 
 
 def descendants(process, named):
@@ -67,12 +67,14 @@ def test_killing_tutor_or_its_browser_loses_no_result_and_repeats_no_row(desk, c
     victims = draw.sample([*VICTIMS] * (kills // len(VICTIMS)), kills)
     process = desk.start(*EACH, "--jobs", jobs)
     for victim in victims:
-        goal = len(desk.ordered) + draw.randint(1, count // kills - 2 * jobs)
+        goal = len(desk.ordered) + draw.randint(1, count // kills - 2 * jobs - 2)
         wait_for(lambda goal=goal: len(desk.ordered) >= goal, process)
         assert process.poll() is None, desk.finish(process).stderr
-        chosen = VICTIMS[victim](process)
+        # A row is timed, so that the kill may fall anywhere in the next one however fast the machine is.
+        begun, chosen = time.monotonic(), VICTIMS[victim](process)
         started += psutil.Process(process.pid).children(recursive=True)
-        time.sleep(draw.uniform(0, 0.1))
+        wait_for(lambda goal=goal: len(desk.ordered) > goal, process)
+        time.sleep(draw.random() * (time.monotonic() - begun))
         assert chosen
         kill(chosen)
         if victim == "tutor":

@@ -51,6 +51,13 @@ def test_a_misspelt_input_is_refused(rows):
         rows("orders", inputs={"custmer": "Bo", "item": "Lamp"})
 
 
+def test_an_input_that_no_step_uses_is_pointed_out(desk):
+    session = store.load(desk.folder / "orders.json")
+    session, work = replace(session, inputs={**session.inputs, "rush": "no"}), {"customer": "Bo", "item": "Lamp"}
+    made = make_rows(session, session.task, Work(inputs={**work, "rush": "yes"}), ask=False)
+    assert made.notices == ["No step uses the input 'rush', so its value makes no difference."]
+
+
 def test_a_blank_address_is_not_the_taught_one(rows):
     assert "nothing for start_url" in rows("orders", "start_url,customer,item\n,Bo,Lamp\n")[0].problem
 

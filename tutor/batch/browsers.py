@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from tutor.browser import Browser, Tab, launch
-from tutor.browser.errors import BrowserClosed
 
 
 class Browsers:
@@ -28,7 +27,7 @@ class Browsers:
         async with self._lock:
             try:
                 return await (await asyncio.shield(self.start())).tab(storage)
-            except BrowserClosed:
+            except Exception:  # Playwright raises a bare one if its driver has gone; any other fault will recur
                 await self.close()
                 return await (await asyncio.shield(self.start())).tab(storage)
 
@@ -37,4 +36,5 @@ class Browsers:
             # A launch that is cancelled halfway would leave its process behind.
             await asyncio.gather(self._starting, return_exceptions=True)
             self._starting = None
-        await self._stack.aclose()
+        with suppress(Exception):  # the same
+            await self._stack.aclose()

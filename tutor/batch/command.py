@@ -51,8 +51,9 @@ async def _run(plan: Plan, batch: Batch, rows: Sequence[Row], browsers: Browsers
     if plan.options.ray and rows:
         from tutor.batch.cluster import ray_workers
 
-        async with ray_workers(plan.job, count, plan.options.ray_address) as remote:
-            await batch.run(rows, remote)
+        with report.alone_on_stdout():  # Ray prints there when a worker dies
+            async with ray_workers(plan.job, count, plan.options.ray_address) as remote:
+                await batch.run(rows, remote)
         return
     watcher = _watcher(plan, report)
     workers = [TabWorker(plan.job, browsers, watcher) for _ in range(count)]

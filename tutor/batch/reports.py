@@ -6,8 +6,8 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
@@ -24,11 +24,12 @@ class Report:
         self._counts: Counter[str] = Counter()
         self._bar: Progress | None = None
         self._pauses = 0
+        self._out: TextIO | None = None  # None is whatever sys.stdout is, which the bar replaces
 
     def __call__(self, result: Result) -> None:
         self._counts[result.status] += 1
         lines = [json.dumps(msgspec.to_builtins(result))] if self._as_json else map(plain, self._lines(result))
-        print(*lines, sep="\n", flush=True)
+        print(*lines, sep="\n", file=self._out, flush=True)
         if self._bar:
             self._bar.update(self._bar.task_ids[0], advance=1, description=self._tally())
 
@@ -51,6 +52,13 @@ class Report:
                 yield
             finally:
                 self._bar = None
+
+    @contextmanager
+    def alone_on_stdout(self) -> Iterator[None]:
+        """Send what anything else prints to standard error, where a program is reading the results."""
+        self._out = None if sys.stdout.isatty() else sys.stdout
+        with redirect_stdout(sys.stderr) if self._out else nullcontext():
+            yield
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -67,6 +67,9 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
     notices = [
         f"The column {name!r} is used instead of its flag, where it is filled." for name in columns if name in flags
     ]
+    if all(step.readings for step in task.steps()):  # a step that is only described may use any input
+        idle = [name for name in session.inputs if name not in wanted and (name in flags or name in columns)]
+        notices += [f"No step uses the input {name!r}, so its value makes no difference." for name in idle]
     if sheet and sheet.others:
         notices.append(f"Columns that the task does not use: {', '.join(sheet.others)}.")
     return Rows(rows, sheet, notices)

@@ -80,7 +80,10 @@ class TabWorker:
             cause = str(error) if isinstance(error, TutorError) else f"Unexpected {type(error).__name__}: {error}."
             await self._discard()
             return cut_off(row, Secrets(row.hidden).hide(cause), perf_counter() - start)
-        return await _ended(row, outcome, tab)
+        ended = await _ended(row, outcome, tab)
+        if outcome.status == "failed" and not ended.picture:  # a tab cannot always tell that its browser has gone
+            await self._discard()
+        return ended
 
     async def save_storage(self) -> None:
         if self._tab is not None and self._job.browsing.save_storage:
@@ -89,7 +92,7 @@ class TabWorker:
     async def _discard(self) -> None:
         tab, self._tab = self._tab, None
         if tab is not None:
-            with suppress(TutorError):
+            with suppress(Exception):  # Playwright raises a bare one if its driver has gone
                 await tab.close()
 
 
@@ -111,6 +114,6 @@ async def _ended(row: Row, outcome: Outcome, tab: Tab) -> Ended:
         return Ended(result)
     stop = StopRecord(row.number, result.status, result.reason, hide(row.given.url or ""), hide(outcome.step))
     picture = b""
-    with suppress(TutorError, TimeoutError):  # the page may be gone, or hung
+    with suppress(Exception):  # the page may be hung or gone, and the result matters more
         picture = await asyncio.wait_for(tab.screenshot(secrets.values()), PICTURE_SECONDS)
     return Ended(result, stop.at(hide(outcome.scene)), picture)
