@@ -79,6 +79,12 @@ def _either(scene: Scene, one: bool, other: bool) -> bool:
     return one or other
 
 
+@operator("as_said", (Type.WORD,), TRUTH, "{0}", "if")
+def _as_said(scene: Scene, condition: str) -> bool:
+    """Whether a condition in words holds. Only a learner can read words, so replay settles this itself."""
+    raise NoValue(f"“{condition}” names no input, no words of the request and no text on the page")
+
+
 @operator("possible", (Type.WORD,), TRUTH, "the page offers a way to “{0}”", "there one appears")
 def _possible(scene: Scene, deed: str) -> bool:
     """Whether what some words say can be done. Only a learner can read words, so replay settles this itself."""

@@ -33,6 +33,11 @@ _COMPARISONS = (  # the words; whether the subject is the greater side of "less"
     (r"over|above|exceeds?|after|(?:more|greater|higher|larger|bigger|later) than|>", True, False),
     (r"under|below|before|(?:less|fewer|lower|smaller|earlier) than|<", False, False),
 )
+_ABSENT = re.compile(
+    r"\b(?:nothing|no (?:\w+ )?(?:results?|match(?:es)?|such)|(?:not|t|cannot) (?:be )?(?:there|one of|among|available"
+    r"|found|find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
+)
+NUISANCES = "cookie cookies consent banner popup newsletter advert survey tour"
 _YES = ("yes", "true", "y", "1")
 
 
@@ -52,7 +57,13 @@ def about_request(text: str) -> bool:
 
 def about_presence(text: str) -> bool:
     """Whether a condition is only that the thing to act on is there."""
-    return bool(_PRESENCE & set(words(text))) or says(text, "needed necessary prompted")
+    present = bool(_PRESENCE & set(words(text))) or says(text, "needed necessary prompted")
+    return present and not _NEGATION.search(text)
+
+
+def is_absence(text: str) -> bool:
+    """Whether a condition is that what is sought is not there."""
+    return bool(_ABSENT.search(" ".join(words(text))))
 
 
 def alternatives(text: str) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from dsl import spans
 from dsl.forms import Form
 from dsl.grids import column_names
-from dsl.inverse import attempt
+from dsl.inverse import attempt, contains
 from dsl.page import Page
 from dsl.structure import is_listed, make, records, targets
 from dsl.tasks import ForEach, Node, Step, Stop
@@ -278,8 +278,30 @@ def _by_a_rule(found: _Passes) -> bool:
 
 
 def _said_pass(moves: Sequence[Move]) -> int:
-    """With one pass shown, "for each …" covers its whole cell. Otherwise the loop is the one action and its dialog."""
-    cell = [move for move in moves if move.cells[0] == moves[0].cells[0]]
-    if re.match(r"\W*(?:for|with|on) (?:each|every|all)\b", moves[0].sentence, re.IGNORECASE):
-        return len(cell)
-    return 2 if len(moves) > 1 and moves[1].op in ("accept", "dismiss") else 1
+    """How long the only pass that was shown is: until the list is back, or the cell that says "for each" ends."""
+    first = moves[0]
+    if (
+        first.target >= 0
+        and len(moves) > 1
+        and first.find(moves[1].page) is None
+        and not _shows_list(first, moves[1].page)
+    ):
+        return next((k for k, move in enumerate(moves) if k and _shows_list(first, move.page)), len(moves))
+    if re.match(r"\W*(?:for|with|on) (?:each|every|all)\b", first.sentence, re.IGNORECASE):
+        return sum(move.cells == first.cells for move in moves)
+    return next((k for k, move in enumerate(moves) if k and not _answers(move)), len(moves))
+
+
+def _shows_list(move: Move, page: Page) -> bool:
+    record = int(records(move.page)[move.target])
+    if record < 0:
+        return True
+    theirs = [i for i in move.page.children(int(move.page["parent"][record])) if i != record][:5]
+    texts = {move.page.text_of(i) for i in theirs}
+    roots = np.flatnonzero(records(page) == np.arange(len(page)))[:200].tolist()
+    return not theirs or any(page.text_of(i) in texts for i in roots)
+
+
+def _answers(move: Move) -> bool:
+    """Whether a move is in a dialog, which belongs to the action that opened it."""
+    return move.op in ("accept", "dismiss") or (move.target >= 0 and contains(move.scene, Form("overlay"), move.target))

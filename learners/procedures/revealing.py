@@ -12,7 +12,7 @@ from dsl.operators.actions import found_for
 from dsl.operators.navigation import grew, onward, page_number, pagers, usable
 from dsl.page import State
 from dsl.structure import caption, make, records, targets, things
-from dsl.tasks import If, Step, Stop, Until
+from dsl.tasks import If, Node, Step, Stop, Until, walk
 from dsl.text import includes
 from learners.alignment import Move
 from learners.habits import may_commit
@@ -128,6 +128,12 @@ def _values(form: Form, scene: Scene) -> list[object]:
 def _until(cells: tuple[int, ...], words: str, goal: Form, family: Form, shown: int | None = None) -> Until:
     further = family if family.op in ("next_page", "more") else Form("untried", family)
     return Until(cells, goal, (made(cells, words, Form("click", Form("any", further)), shown),))
+
+
+def is_said_search(nodes: Sequence[Node]) -> bool:
+    """Whether there is a loop that the teacher spoke of, and not only one that tutor added."""
+    loops = (node for node in nodes if isinstance(node, Until))
+    return any(isinstance(step, Step) and step.words for loop in loops for step in walk(loop.body))
 
 
 def described_search(cells: tuple[int, ...], sentence: str, step: Step, scene: Scene) -> Until | None:

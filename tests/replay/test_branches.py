@@ -82,7 +82,8 @@ async def test_a_notice_may_not_come_and_the_page_s_own_button_is_left_alone(cho
 
 async def test_an_unknown_overlay_is_closed_if_it_can_be_and_never_agreed_to(chore):
     await chore.teach(QUOTE, "Ask\n/click '#ask'")
-    offer = '<div id=o style="position: fixed; inset: 0; background: #eee"><button onclick="did(\'bought\')">Upgrade</button>'
+    offer = '<div id=o style="position: fixed; inset: 0; background: #eee">'
+    offer += "<button onclick=\"did('bought')\">Upgrade</button>"
     assert await chore.replay(f'{QUOTE}{offer}<button onclick="o.remove()">Not now</button></div>') == (
         "done",
         ["asked"],

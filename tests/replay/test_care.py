@@ -68,7 +68,8 @@ async def test_a_secret_is_not_typed_on_another_origin(chore, site):
 
 async def test_a_row_further_down_a_list_that_loads_as_it_scrolls(chore):
     page = """<ul></ul><script>let n = 0; function more() { for (const end = n + 12; n < end && n < 48; n++)
-        $('ul').insertAdjacentHTML('beforeend', `<li style="height: 90px"><b>P${n}</b> <button onclick="did('P${n}')">Pick</button>`) }
+        $('ul').insertAdjacentHTML('beforeend',
+            `<li style="height: 90px"><b>P${n}</b> <button onclick="did('P${n}')">Pick</button>`) }
         more(); onscroll = () => scrollY + innerHeight > document.body.offsetHeight - 200 && more()</script>"""
     await chore.teach(page, "/input part P1\nPick the part\n/click 'button >> nth=1'")
     assert await chore.replay(part="P40") == ("done", ["P40"])

@@ -99,7 +99,8 @@ async def test_a_reworded_form_is_still_filled_in_and_a_look_alike_is_not_presse
 
 
 async def test_an_option_is_told_from_the_picker_that_shows_the_same_text(chore):
-    page = """<main><p>Store</p><div class=picker style="cursor: pointer" onclick="$('.sheet').hidden = false">Hull</div>
+    page = """<main><p>Store</p><div class=picker style="cursor: pointer"
+        onclick="$('.sheet').hidden = false">Hull</div>
         </main><div class=sheet hidden onclick="did(event.target.textContent)" style="cursor: pointer">
         <div class=on onclick>Hull</div><div class=on onclick>York</div><div class=on onclick>Bath</div></div>"""
     await chore.teach(

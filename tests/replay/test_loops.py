@@ -44,7 +44,8 @@ async def test_the_rest_need_not_be_shown(chore):
 async def test_a_list_that_is_drawn_again_after_each_pass_repeats_no_row(chore):
     def page(names):
         return f"""<ul></ul><script>function draw() {{ $('ul').innerHTML = {names}.map(name =>
-            `<li><b>${{name}}</b> <button onclick="did('${{name}}'); draw()">Nudge</button>`).join('') }} draw()</script>"""
+            `<li><b>${{name}}</b> <button onclick="did('${{name}}'); draw()">Nudge</button>`)
+            .join('') }} draw()</script>"""
 
     await chore.teach(
         page(["Ann", "Bo"]),
@@ -133,7 +134,8 @@ async def test_a_counter_is_steered_either_way_and_its_limit_ends_the_loop(chore
 
 async def test_a_press_is_repeated_until_the_page_says_so(chore):
     def page(presses):
-        return f"""<p id=s>Waiting</p><button onclick="s.textContent = ++this.value < {presses} ? 'Step ' + this.value : 'Ready'"
+        return f"""<p id=s>Waiting</p><button
+            onclick="s.textContent = ++this.value < {presses} ? 'Step ' + this.value : 'Ready'"
             >Refresh</button> <button id=go onclick="did(s.textContent)">Go</button>"""
 
     await chore.teach(

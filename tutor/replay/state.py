@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from dsl.actions import Action
 from dsl.forms import Scene
 from dsl.page import Page
 from dsl.tasks import Step
@@ -13,6 +14,7 @@ from tutor.replay.memory import Dealt
 from tutor.replay.outcome import Given
 
 PATIENCE = 10.0  # seconds for a page's requests and timers to end, before anything is taken to be missing
+SCREENS = 200  # how far a list that loads as it scrolls is followed
 GRACE = 1.0  # further seconds for a change that no request or timer announced
 
 
@@ -27,6 +29,7 @@ class RunState:
     outputs: dict[str, str | list[str]] = field(default_factory=dict)
     current: int = 0  # the uid of the loop's element, or of the last target
     used: frozenset[str] = frozenset()
+    in_pass: bool = False  # whether `current` is a loop's element, which steps must not move
     dealt: Dealt | None = None
     earlier: tuple[Scene, ...] = ()
     step: Step | None = None
@@ -44,6 +47,29 @@ class RunState:
             current = row_of(self.page, self.current) if self.current else None
             self._scene = key, Scene(self.page, self.request, key[2], current, self.used, done, self.earlier)
         return self._scene[1]
+
+    def note(self, page: Page, action: Action) -> None:
+        """Keep what later steps may refer to."""
+        if action.target is not None and not self.in_pass:
+            self.current = int(page["uid"][action.target])
+        if action.verb != "read":
+            self.used |= {action.text} if action.text else set()
+        elif action.target is not None and (name := action.text):
+            value = self.values[name] = page.content(action.target)
+            before = self.outputs.get(name)
+            if isinstance(before, list):
+                before.append(value)
+            else:
+                self.outputs[name] = value if before is None else [before, value]
+
+    async def scroll(self) -> bool:
+        """See the next screen. False at the end."""
+        if not await self.tab.scroll_further():
+            return False
+        if await self.tab.changed(self.page, 0):
+            await self.look()
+            await self.settle()
+        return True
 
     async def look(self) -> None:
         self.page, self.settled = await self.tab.observe(), False

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from dsl.actions import Action
 from dsl.english import describe
-from dsl.forms import Scene
+from dsl.forms import Form, Scene
 from dsl.tasks import Step
 from dsl.text import shorten
 from learners import notices
@@ -23,14 +23,22 @@ from tutor.browser.sameness import same_value
 from tutor.replay import checks
 from tutor.replay.obstacles import way_out
 from tutor.replay.outcome import Halt, Watcher
-from tutor.replay.state import GRACE, PATIENCE, RunState
+from tutor.replay.state import GRACE, PATIENCE, SCREENS, RunState
 
-SCREENS = 200  # how far a list that loads as it scrolls is followed
 ANSWERS = ("accept", "dismiss")
 
 
 class DryRunEnded(Exception):
     """The next action could change something."""
+
+
+@dataclass(frozen=True)
+class Taken:
+    """An action that was carried out, with the best of the forms that voted."""
+
+    scene: Scene
+    action: Action
+    form: Form | None = None
 
 
 @dataclass(frozen=True)
@@ -49,11 +57,12 @@ class Stepper:
         self._filled: dict[int, tuple[str, str]] = {}  # by uid: what a field held once filled in, and how it was put
         self._open: _Commit | None = None
         self._just_committed = False
+        self._form: Form | None = None
 
     def decide(self, step: Step) -> Ranking:
         return decide(step, self.state.scene, self._backend, self._taught, settled=self.state.settled)
 
-    async def take(self, step: Step, *, optional: bool = False) -> tuple[Scene, Action] | None:
+    async def take(self, step: Step, *, optional: bool = False) -> Taken | None:
         """Gives what was done. Nothing is, where a loop has no element left or an `optional` step has no target."""
         state, deadline = self.state, monotonic() + PATIENCE
         if step.readings and step.readings[0].form.op in ANSWERS:
@@ -75,7 +84,7 @@ class Stepper:
             except Refused as error:
                 raise Halt(f"could not {describe(action, scene.page)}: {_lowered(error)}", "failed") from None
             else:
-                return scene, action
+                return Taken(scene, action, self._form)
         return None
 
     async def _wait_a_little(self) -> bool:
@@ -95,6 +104,7 @@ class Stepper:
             if not sure(ranking) and (optional or ranking.finished >= SURE):
                 return None
             ranking = await self._look_further(step, ranking)
+        self._form = next((one.form for one in ranking.candidates), None)
         if sure(ranking):
             await self._watcher.before(step, ranking, state.scene)
             return ranking.votes[0].action
@@ -110,12 +120,9 @@ class Stepper:
         if not sure(ranking) and self.clear_the_way and await self.clear_the_way():
             state.step, ranking = step, self.decide(step)
         for _ in range(SCREENS):
-            if sure(ranking) or not ranking.missing or not await state.tab.scroll_further():
+            if sure(ranking) or not ranking.missing or not await state.scroll():
                 break
-            if await state.tab.changed(state.page, 0):
-                await state.look()
-                await state.settle()
-                ranking = self.decide(step)
+            ranking = self.decide(step)
         deadline = monotonic() + GRACE
         while not sure(ranking) and ranking.missing and await state.await_change(deadline - monotonic()):
             ranking = self.decide(step)
@@ -213,7 +220,7 @@ class Stepper:
         state.step = commit.step
         raise halt
 
-    async def _answer(self, step: Step) -> tuple[Scene, Action] | None:
+    async def _answer(self, step: Step) -> Taken | None:
         """A site may not ask every time. What the lesson showed after the answer is still expected."""
         state = self.state
         await state.settle()
@@ -223,7 +230,7 @@ class Stepper:
             if step.readings[0].form.op == "dismiss":
                 self._open = None
             await self._act(step, scene, ranking.votes[0].action)
-            return scene, ranking.votes[0].action
+            return Taken(scene, ranking.votes[0].action)
         if step.readings[0].form.op == "dismiss" and not state.page.dialog:
             raise Halt("the page did not ask the question that the lesson answered with no")
         await self.end_dialogs()

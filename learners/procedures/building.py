@@ -1,0 +1,163 @@
+"""Going through a lesson in order. Each kind of procedure is offered the moves left, and the first to fit takes some."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dsl.forms import Scene
+from dsl.operators.superlatives import superlatives_in
+from dsl.tasks import ForEach, Node, Stop, Task, Until
+from learners.alignment import Move, script
+from learners.lesson import Cell
+from learners.phrases import Part, commands, continues, parts, quantifies, repeats
+from learners.prior import is_bound
+from learners.procedures import described, guards, repeating, revealing, steering
+from learners.procedures.blocks import Block, inexpressible
+from learners.procedures.conditions import about_request, is_absence
+from learners.procedures.steps import Learned, Learner, set_of
+from learners.protocol import Backend
+from learners.sentences import says
+
+_DONE_ANYWAY = "wait scroll"  # a replay waits and scrolls by itself
+
+
+def learn(cells: Sequence[Cell], backend: Backend) -> Task:
+    return learn_by(Learner(backend), cells)
+
+
+def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
+    lines = script(cells)
+    if (first := next((line for line in lines if isinstance(line, Move)), None)) is None:
+        return Task(tuple(node for line in lines if isinstance(line, Cell) for node in described.from_words(line)))
+    return Task(_Builder(learner, lines).build(), first.scene.request)
+
+
+class _Builder:
+    def __init__(self, learner: Learner, lines: list[Move | Cell]) -> None:
+        self.learner, self.lines = learner, lines
+        self.blocks: list[Block] = []
+        self.earlier: list[Move] = []
+        # What was said before the step that it is about.
+        self.search: Cell | None = None
+        self.branches: list[tuple[int, Part]] = []
+
+    def build(self) -> tuple[Node, ...]:
+        at = 0
+        while at < len(self.lines):
+            if isinstance(line := self.lines[at], Cell):
+                self._described(line, self._run_from(at + 1)[0])
+                at += 1
+            else:
+                at += self._shown(*self._run_from(at))
+        nodes = [node for block in self.blocks for node in block.tree()]
+        # What cannot be expressed is known now, so a run must not start work that it cannot finish.
+        return tuple(sorted(nodes, key=lambda node: not isinstance(node, Stop)))
+
+    def _run_from(self, start: int) -> tuple[list[Move], Cell | None]:
+        """The moves up to the next cell that has none, and that cell."""
+        moves = []
+        for line in self.lines[start:]:
+            if isinstance(line, Cell):
+                return moves, line
+            moves.append(line)
+        return moves, None
+
+    def _shown(self, moves: Sequence[Move], after: Cell | None) -> int:
+        learner, first = self.learner, moves[0]
+        one_pass = (first.position == 0 and first.cells == moves[-1].cells) or quantifies(first.words)
+        promised = len(moves) if after and one_pass and _says_again(after.sentence) else 0
+        learned = (
+            steering.calendar(learner, moves)
+            or steering.counter(learner, moves)
+            or revealing.reveal(learner, moves)
+            or steering.persistence(learner, moves)
+            or repeating.repetition(learner, moves, promised)
+            or self._single(moves)
+        )
+        taken, left = moves[: learned.count], moves[learned.count :]
+        self._add(Block(learned.nodes, tuple(taken)))
+        for cell, part in self.branches if not revealing.is_said_search(self.blocks[-1].nodes) else ():
+            self.blocks = described.with_branch(self.blocks, (cell,), part)
+        self.search, self.branches = None, []
+        for cell, sentence in {move.cells[0]: move.sentence for move in taken}.items():
+            if not left or left[0].cells[0] != cell:
+                self._asides(cell, sentence)
+        self.earlier += taken
+        return learned.count
+
+    def _single(self, moves: Sequence[Move]) -> Learned:
+        move, search = moves[0], None
+        if isinstance(step := self.learner.step(move, moves[1:]), Stop):
+            return Learned((step,), 1)
+        if self.search:
+            search = revealing.described_search((self.search.id,), self.search.sentence, step, move.scene)
+        elif revealing.searches(move.sentence) and move.position == 0:
+            search = revealing.described_search(move.cells, move.sentence, step, move.scene)
+        elif repeats(move.words) and not says(move.words, _DONE_ANYWAY):
+            return Learned((inexpressible(move.cells, Part(move.words)),), 1)
+        before = search or revealing.implied_search(move, step, self.earlier)
+        return Learned((before, step) if before else (step,), 1)
+
+    def _add(self, block: Block) -> None:
+        move, last = block.moves[0], self.blocks[-1] if self.blocks else Block(())
+        # A condition that opens a sentence is on all the actions of its cell.
+        if last.condition and last.moves[0].cells == move.cells and not parts(move.sentence)[0].trailing:
+            self.blocks[-1] = replace(last, nodes=last.nodes + block.nodes, moves=last.moves + block.moves)
+        else:
+            self.blocks.append(guards.guarded(block, self.earlier[-1] if self.earlier else None))
+
+    def _asides(self, cell: int, sentence: str) -> None:
+        """The branches that a shown cell's sentence goes on to describe."""
+        for part in parts(sentence)[1:]:
+            block = self.blocks[-1]
+            needless = bool(part.idle or superlatives_in(part.condition)) and guards.is_covered(part, block)
+            if part.opener and part.instead and not needless and not revealing.is_said_search(block.nodes):
+                self.blocks = described.with_branch(self.blocks, (cell,), part)
+
+    def _described(self, cell: Cell, following: Sequence[Move]) -> None:
+        sentence, last = cell.sentence, self.blocks[-1] if self.blocks else Block(())
+        alternative = any(part.condition and says(part.deed, "instead") for part in parts(sentence))
+        if cell.advice:
+            self.blocks.append(Block(described.from_words(cell, self._scene(following))))
+        elif last.nodes and isinstance(loop := last.nodes[-1], ForEach) and says(sentence, "page pages"):
+            self.blocks[-1] = replace(last, nodes=(repeating.with_pages(loop),))
+        elif revealing.searches(sentence) and following:
+            self.search = cell
+        elif (continues(sentence) or repeats(sentence)) and not alternative and not says(sentence, _DONE_ANYWAY):
+            if not last.has(ForEach, Until):
+                self.blocks.append(Block((inexpressible((cell.id,), Part(sentence)),)))
+        else:
+            for part in parts(sentence):
+                self._described_part(cell.id, part, following)
+
+    def _described_part(self, cell: int, part: Part, following: Sequence[Move]) -> None:
+        last = self.blocks[-1] if self.blocks else Block(())
+        if part.idle and (not part.opener or not last.moves or guards.is_covered(part, last)):
+            return
+        absent = is_absence(part.condition) and bool(following)
+        another_case = last.is_by_request and about_request(part.condition)
+        if part.opener and (part.instead or absent or another_case):
+            if following and (not self.earlier or (absent and not _looks_up(last))):
+                self.branches.append((cell, part))
+            else:
+                self.blocks = described.with_branch(self.blocks or [last], (cell,), part)
+        elif part.opener or commands(part.deed):
+            self.blocks.append(Block(described.said(cell, part, self._scene(following))))
+
+    def _scene(self, following: Sequence[Move]) -> Scene:
+        """Where the lesson stood when a cell with no actions was said."""
+        if following or not self.earlier:
+            return next(line for line in (*following, *self.lines) if isinstance(line, Move)).scene
+        last = self.earlier[-1]
+        return replace(last.scene, page=last.shown.after or last.page, current=None)
+
+
+def _looks_up(block: Block) -> bool:
+    """Whether a block's target is a given record, which may be what a condition finds missing."""
+    among = set_of(block.form)
+    return among is not None and is_bound(among)
+
+
+def _says_again(sentence: str) -> bool:
+    return continues(sentence) and not repeats(sentence) and not any(part.opener for part in parts(sentence))

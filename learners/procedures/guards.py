@@ -1,0 +1,103 @@
+"""Shown steps that are not always taken: those with a condition, and those for a notice that only sometimes comes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from msgspec import structs
+
+from dsl.forms import Form, both
+from dsl.inverse import attempt, contains
+from dsl.operators.superlatives import superlatives_in
+from dsl.tasks import ForEach, If, Reading, Step
+from dsl.text import words
+from learners.alignment import Move
+from learners.phrases import Part, parts
+from learners.prior import is_bound
+from learners.procedures.blocks import Block, inexpressible, uses
+from learners.procedures.conditions import NUISANCES, about_presence, about_request, conditions, is_absence, negated
+from learners.procedures.revealing import is_said_search, searches
+from learners.procedures.steps import anchors_of, set_of
+from learners.sentences import says
+
+OVERLAY = Form("overlay")
+_STATE = re.compile(r"\b(?:un)?(?:ticked|checked)\b|\b(?:already|yet)\b.*\b(?:selected|enabled|activ\w+|on|off|set)\b")
+
+
+def guarded(block: Block, before: Move | None) -> Block:
+    """A block under whatever condition its sentence, or the page, puts on it."""
+    move = block.moves[0]
+    for k, part in enumerate(parts(move.sentence)):
+        # A trailing condition is on the action that the words just before it are about.
+        ours = set(words(part.deed)[-2:]) <= set(words(move.words)) if part.trailing else move.position == 0
+        if part.condition and ours and not (k and part.instead) and not is_covered(part, block):
+            return _conditional(block, part)
+    return _optional(block) if _is_nuisance(move, before) else block
+
+
+def is_covered(part: Part, block: Block) -> bool:
+    """Whether the block already does what a condition says, by its loop or by its own reading."""
+    form, text = block.form, part.condition
+    if is_said_search(block.nodes) and (not about_request(text) or searches(block.moves[0].sentence)):
+        return True
+    if form is None or form.op in ("accept", "dismiss") or block.has(ForEach):
+        return True
+    if superlatives_in(text) and uses(form, "superlative"):
+        return True
+    if form.op in ("tick", "untick", "select") and _STATE.search(text):
+        return True
+    names_an_input = any(set(words(name)) <= set(words(text)) for name in block.moves[0].scene.values)
+    if names_an_input or is_absence(text) or not is_bound(form):
+        return False
+    return (part.idle or (part.trailing and not part.instead)) and (about_request(text) or says(text, "given"))
+
+
+def meanings_of(part: Part, block: Block) -> list[Form]:
+    found = conditions(part.condition, block.moves[0].scene, anchors_of(block.form))
+    return [negated(form) if part.opener == "unless" else form for form in found]
+
+
+def _conditional(block: Block, part: Part) -> Block:
+    """The condition must have held in the lesson. "When" is mostly about time, so it is one only about a value."""
+    move, found = block.moves[0], meanings_of(part, block)
+    if part.opener == "when":
+        found = [form for form in found if uses(form, "input", "asks", "quoted") and not anchors_of(block.form)]
+    holding = next((form for form in found if attempt(move.scene, form)), None)
+    of_target = holding is None or (_in_overlay(move) and not uses(holding, "input", "asks", "less", "equals"))
+    if part.opener != "unless" and about_presence(part.condition) and of_target:
+        return _optional(block) if part.opener == "if" or _in_overlay(move) else block
+    if holding is not None:
+        return replace(block, condition=holding)
+    return block if part.opener == "when" else replace(block, nodes=(inexpressible(move.cells, part),))
+
+
+def _in_overlay(move: Move) -> bool:
+    return move.target >= 0 and contains(move.scene, OVERLAY, move.target)
+
+
+def _is_nuisance(move: Move, before: Move | None) -> bool:
+    """A notice that was in the way, and that no action of the lesson called up."""
+    after = move.shown.after
+    if move.op != "click" or not _in_overlay(move) or after is None or move.find(after) is not None:
+        return False
+    if before is not None and move.find(before.page) is None and before.page.url == move.page.url:
+        return before.op == "type" and says(move.words, NUISANCES)
+    return says(move.words, NUISANCES) or any("cookie" in text.casefold() for text in move.page.strings)
+
+
+def _optional(block: Block) -> Block:
+    move, nodes = block.moves[0], block.nodes
+    if (among := set_of(block.form)) is None:
+        return block
+    if _in_overlay(move) and isinstance(step := nodes[0], Step):
+        # The page beneath may have an Accept of its own.
+        among = both(among, OVERLAY)
+        readings = tuple(Reading(_in_an_overlay(reading.form), reading.p) for reading in step.readings)
+        nodes = (structs.replace(step, readings=readings), *nodes[1:])
+    return replace(block, nodes=(If(move.cells, Form("exists", among), nodes),))
+
+
+def _in_an_overlay(form: Form) -> Form:
+    target = form.child()
+    return form.replace(target, Form(target.op, both(target.child(), OVERLAY)))

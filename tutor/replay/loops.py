@@ -1,0 +1,140 @@
+"""Running loops. Each has a bound, and notices when a pass gets nowhere."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from dsl import limits
+from dsl.forms import Form, Type
+from dsl.inverse import attempt
+from dsl.operators.navigation import grew
+from dsl.tasks import ForEach, Step, Task, Until
+from learners.notices import differs, signature
+from learners.ranking import sought
+from tutor.replay.memory import Dealt
+from tutor.replay.outcome import ITEM, Halt
+from tutor.replay.state import GRACE, SCREENS
+
+if TYPE_CHECKING:
+    from tutor.replay.walking import Walk
+
+
+async def until(walk: Walk, loop: Until) -> None:
+    state, ops = walk.state, {part.op for part in Task(loop.body).parts()}
+    tried, seen = Dealt(edits=True), set()
+    for _ in range(limits.LOOP_PASSES):
+        if await walk.holds(loop.condition):
+            return
+        before = state.scene
+        if len(loop.body) > 1 or not isinstance(opener := loop.body[0], Step):
+            await walk.nodes(loop.body)
+        elif not await _open_another(walk, opener, tried):
+            await _last_look(walk, loop)
+            return
+        elif "next_page" in ops and not grew(before.page, state.page):
+            state.earlier = (*state.earlier, replace(before, earlier=()))
+        await state.settle()
+        if not differs(before.page, state.page):
+            await state.await_change(GRACE)
+        # A folder may be empty, but an arrow or a pager that shows nothing new never will.
+        if signature(state.page) in seen and ops.isdisjoint(["untried", "more"]):
+            break
+        seen.add(signature(state.page))
+    if not await walk.holds(loop.condition):
+        raise Halt(f"went on until {sought(loop.condition, state.scene)}, but was getting no nearer")
+
+
+async def _open_another(walk: Walk, opener: Step, tried: Dealt) -> bool:
+    state = walk.state
+    outer, state.dealt = state.dealt, tried
+    taken = await walk.step(opener, optional=True)
+    state.dealt = outer
+    if taken and taken.action.target is not None:
+        tried.add(taken.scene.page, taken.action.target)
+    return taken is not None
+
+
+async def _last_look(walk: Walk, loop: Until) -> None:
+    """With nothing left to open, what is sought may yet be further down."""
+    state = walk.state
+    for _ in range(SCREENS):
+        if not await state.scroll():
+            break
+        if await walk.holds(loop.condition):
+            return
+    state.step = None
+    if loop.condition.op == "exists":
+        raise Halt(f"Looked everywhere for {sought(loop.condition.child(), state.scene)}, but nothing fits.")
+    raise Halt(f"Could not go on until {sought(loop.condition, state.scene)}.")
+
+
+async def for_each(walk: Walk, loop: ForEach) -> None:
+    state = walk.state
+    for form in Task(loop.body).parts():
+        if form.op == "read":
+            state.outputs.setdefault(str(form.args[1]), [])
+    outer = state.dealt, state.in_pass
+    await (_each_item(walk, loop) if loop.over.operator.gives is Type.LIST else _each_element(walk, loop))
+    state.dealt, state.in_pass = outer
+
+
+async def _each_item(walk: Walk, loop: ForEach) -> None:
+    items = walk.value(loop.over)
+    limits.check(len(items), limits.LOOP_PASSES, "items in the list")
+    for item in items:
+        walk.state.values[ITEM] = item
+        await walk.nodes(loop.body)
+
+
+async def _each_element(walk: Walk, loop: ForEach) -> None:
+    state, (lead, *rest) = walk.state, loop.body
+    if not isinstance(lead, Step):
+        await walk.nodes(loop.body)
+        return
+    dealt, pages = Dealt(edits=any(step.habits.commits for step in Task(loop.body).steps())), set[int]()
+    waiting = 0  # how many more elements there were when the last pass began
+    for _ in range(limits.LOOP_PASSES):
+        state.dealt, state.in_pass = dealt, False
+        await state.settle()
+        if dealt.lost_track(state.page) and _left(walk, lead) > waiting:
+            raise Halt("the list was drawn again, and tutor cannot tell which of its items it has done")
+        if (taken := await walk.step(lead)) is None:
+            state.dealt = None
+            if waiting:
+                raise Halt(f"{waiting} more of the list had yet to be done, and they are no longer there")
+            if not await _further(walk, loop, pages):
+                walk.value(loop.over)  # a page without the table has not shown that there is nothing to do
+                return
+            continue
+        if taken.action.target is not None:
+            dealt.add(taken.scene.page, taken.action.target)
+        state.dealt, state.in_pass = None, True
+        await walk.nodes(rest)
+        intent = attempt(taken.scene, taken.form) if taken.form else None
+        if intent is None or intent.quantifier != "every":
+            return  # words such as "Select all" may turn out to name one control
+        waiting = len(intent.found) - 1
+    raise Halt(f"the loop did not end in {limits.LOOP_PASSES:,} passes")
+
+
+def _left(walk: Walk, lead: Step) -> int:
+    form: Form | None = next((one.form for one in walk.stepper.decide(lead).candidates), None)
+    return len(getattr(attempt(walk.state.scene, form), "found", None) or ()) if form else 0
+
+
+async def _further(walk: Walk, loop: ForEach, pages: set[int]) -> bool:
+    """Bring up more of the list, by scrolling or as the lesson did."""
+    state, before = walk.state, walk.state.page
+    for _ in range(SCREENS):
+        if not await state.scroll():
+            break
+        if differs(before, state.page):
+            return True
+    if signature(state.page) in pages or not loop.more or not isinstance(turn := loop.more[0], Step):
+        return False
+    pages.add(signature(state.page))
+    if await walk.step(turn, optional=True) is None:
+        return False
+    await walk.nodes(loop.more[1:])
+    return True

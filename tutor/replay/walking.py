@@ -1,0 +1,85 @@
+"""Walking a task's tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from dsl.errors import NoValue
+from dsl.forms import Form, Type
+from dsl.inverse import attempt
+from dsl.tasks import ForEach, If, Node, Step, Stop, Task, Until
+from learners.decide import sure
+from learners.procedures.described import condition_in
+from learners.ranking import sought
+from tutor.replay import loops
+from tutor.replay.outcome import Halt
+from tutor.replay.stepping import Stepper, Taken
+
+_ON_THE_PAGE = ("possible", "as_said", "month_shown")
+
+
+class Walk:
+    def __init__(self, task: Task, stepper: Stepper) -> None:
+        self.stepper, self.state = stepper, stepper.state
+        self._notices = [node for node in task.nodes() if isinstance(node, If) and _is_for_a_notice(node)]
+        stepper.clear_the_way = self._clear_the_way if self._notices else None
+
+    async def nodes(self, nodes: Sequence[Node]) -> None:
+        for node in nodes:
+            match node:
+                case Step():
+                    await self.step(node)
+                    self.state.earlier = ()
+                case If():
+                    await self.nodes(node.then if await self.holds(node.condition) else node.otherwise)
+                case Until():
+                    await loops.until(self, node)
+                case ForEach():
+                    await loops.for_each(self, node)
+                case Stop():
+                    self.state.step = None
+                    raise Halt(node.reason)
+
+    async def step(self, step: Step, *, optional: bool = False) -> Taken | None:
+        if (taken := await self.stepper.take(step, optional=optional)) is not None:
+            self.state.note(taken.scene.page, taken.action)
+        return taken
+
+    async def holds(self, condition: Form) -> bool:
+        await self.stepper.end_dialogs()
+        if any(part.operator.gives is Type.ELEMENTS or part.op in _ON_THE_PAGE for part in condition.walk()):
+            # What is there is there, but what is not may be on its way.
+            if condition.op == "exists" and attempt(self.state.scene, condition):
+                return True
+            await self.state.settle()
+        return self._holds_now(condition)
+
+    def _holds_now(self, condition: Form) -> bool:
+        if condition.op == "possible":
+            return sure(self.stepper.decide(Step((), str(condition.args[0]))))
+        for part in condition.walk():
+            if part.op == "as_said" and (meant := condition_in(str(part.args[0]), self.state.scene)):
+                condition = meant if part is condition else condition.replace(part, meant)
+        return bool(self.value(condition))
+
+    def value(self, form: Form) -> Any:
+        try:
+            return self.state.scene.evaluate(form)
+        except NoValue as error:
+            self.state.step = None
+            raise Halt(f"Could not work out “{sought(form, self.state.scene)}”: {error}.") from None
+
+    async def _clear_the_way(self) -> bool:
+        """A notice that the lesson dealt with may come at any other moment."""
+        self.stepper.clear_the_way, current, came = None, self.state.current, False
+        for node in self._notices:
+            if self._holds_now(node.condition):
+                await self.nodes(node.then)
+                came = True
+        self.stepper.clear_the_way, self.state.current = self._clear_the_way, current
+        return came
+
+
+def _is_for_a_notice(node: If) -> bool:
+    return not node.otherwise and any(part.op in ("overlay", "possible") for part in node.condition.walk())
