@@ -5,6 +5,8 @@ import sys
 
 def plain(text: str) -> str:
     """As one line."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else " " if c.isspace() else repr(c)[1:-1] for c in text)
 
 

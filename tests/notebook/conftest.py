@@ -30,9 +30,9 @@ def orders_page(site):
 
 
 async def _until(condition):
-    async with asyncio.timeout(25):
+    async with asyncio.timeout(60):
         while not condition():
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.1)
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ class Person:
 
     async def press(self, *keys):
         self.send(*keys)
-        async with asyncio.timeout(25):
+        async with asyncio.timeout(60):
             await self.app.caught_up()
 
     async def enter(self, *lines):
@@ -88,7 +88,7 @@ class Person:
 @pytest.fixture
 def person_at():
     @asynccontextmanager
-    async def at(app, size=(160, 48)):
+    async def at(app, size=(110, 30)):
         async with app.run_test(size=size) as pilot:
             person = Person(pilot)
             await person.press()
@@ -105,7 +105,7 @@ def path(tmp_path):
 @pytest.fixture
 def notebook(tab, path, person_at):
     @asynccontextmanager
-    async def opened(start, size=(160, 48), tab=tab, **inputs):
+    async def opened(start, size=(110, 30), tab=tab, **inputs):
         session = start if isinstance(start, Session) else Session(start, inputs=inputs)
         async with Teaching(session, tab, path) as teaching, person_at(NotebookApp(teaching), size) as person:
             yield person

@@ -34,7 +34,9 @@ def debug(*words):
 
 
 async def test_stepping_through_cells_iterations_and_views(session, person_at):
-    async with person_at(DebuggerApp(Debugger(session, subjects_of(session), backend="led-syntax"))) as person:
+    async with person_at(
+        DebuggerApp(Debugger(session, subjects_of(session), backend="led-syntax")), (110, 40)
+    ) as person:
         for text in ("Words against roles", "f1 anchor", "best path"):
             await person.sees(text)
         await person.press("<right>")

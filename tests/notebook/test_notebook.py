@@ -91,7 +91,7 @@ async def test_acting_before_enter_gives_the_action_to_the_sentence_being_typed(
 
 
 async def test_readings_are_rejected_pinned_and_written(notebook, orders_page):
-    async with notebook(orders_page(), customer="Ann Lee") as person:
+    async with notebook(orders_page(), (160, 48), customer="Ann Lee") as person:
         await person.enter(SENTENCE, CLICK)
         best = person.actions.ranked.preview.ranking.candidates[0].form
         await person.press("<shift+tab>", "x")

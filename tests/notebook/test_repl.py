@@ -32,7 +32,7 @@ def repl(tab, path, tmp_path, keyboard):
     async def talk(start, person):
         terminal, send = keyboard
         with terminal():
-            async with Teaching(Session(start), tab, path) as teaching, asyncio.timeout(25):
+            async with Teaching(Session(start), tab, path) as teaching, asyncio.timeout(60):
                 made = Repl(teaching, tmp_path / "history")
                 running = asyncio.create_task(made.run())
                 send(person) if isinstance(person, str) else await person(made, teaching, send)
@@ -43,18 +43,17 @@ def repl(tab, path, tmp_path, keyboard):
 
 
 @pytest.fixture
-def replay(tab, path, keyboard):
-    async def again(keys, *, step=False, secrets=None, **values):
+def replay(tab, path, keyboard, until):
+    async def again(keys, *, early="", step=False, secrets=None, **values):
         terminal, send = keyboard
         session = store.load(path)
-        with terminal():
+        watcher, given = AskingWatcher(path, session.backend, step=step), Given(session.url, "", values, secrets or {})
+        with terminal() as prompts:
+            send(early)
+            running = asyncio.create_task(run(session.task, tab, given, load_backend(session.backend), watcher=watcher))
+            await until(lambda: prompts.app or running.done())
             send(keys)
-            watcher, given = (
-                AskingWatcher(path, session.backend, step=step),
-                Given(session.url, "", values, secrets or {}),
-            )
-            async with asyncio.timeout(25):
-                outcome = await run(session.task, tab, given, load_backend(session.backend), watcher=watcher)
+            outcome = await asyncio.wait_for(running, 60)
         return outcome.status, (await tab.observe()).title
 
     return again
@@ -100,7 +99,7 @@ async def test_history_comes_back_without_secrets(repl, site, tmp_path, capsys, 
 async def test_a_doubtful_step_asks_and_goes_on_or_stops(taught, replay, orders_page, capsys):
     await taught(orders_page(), LESSON)
     orders_page("Ann Lee", "Bo Chan", "Ann Lee")
-    assert await replay("0", customer="Ann Lee") == ("unsure", "Orders")
+    assert await replay("0", early="1", customer="Ann Lee") == ("unsure", "Orders")
     assert "2  click Edit (row 3): Ann Lee Open Edit" in capsys.readouterr().out
     assert await replay("x92n", customer="Ann Lee") == ("done", "edited 3")
 

@@ -25,29 +25,29 @@ def debug(
     from sessions import stops, store
     from tutor.debug.subjects import of_stop, taught
 
-    loaded, kept = store.load(session), []
+    loaded, kept, news = store.load(session), [], False
     steps = taught(loaded)
     for path in stops.kept(session):
         try:
             kept.append(of_stop(loaded, stops.load_stop(path)))
+            news |= path.stat().st_mtime > session.stat().st_mtime
         except TutorError as error:
             note(f"Warning: {error}")
     if not steps:
         raise TutorError(f"{session} has no steps yet. Teach it some with `tutor teach`.")
-    if stop and stop > len(kept):
-        raise TutorError(f"There is no stop {stop}: {len(kept)} of this session's stops are on record.")
-    chosen = [one for one in steps if step in (one.title, one.title.partition(".")[0])] + (
-        [kept[stop - 1]] if stop else []
-    )
+    chosen = [one for one in steps if step in (one.title, one.title.partition(".")[0])]
     if step and not chosen:
         raise TutorError(f"There is no step {step}. There are: {', '.join(dict.fromkeys(s.title for s in steps))}.")
+    if stop and stop > len(kept):
+        raise TutorError(f"There is no stop {stop}: {len(kept)} of this session's stops are on record.")
+    chosen += [kept[stop - 1]] if stop else []
+    latest = kept[:1] if news else []  # a stop since the last change is what the person has come about
     if as_text or iterations or not has_terminal():
         from tutor.debug.report import report
 
-        learner = load_backend(backend or loaded.backend)
-        tell(report(loaded, chosen or steps + kept[:1], learner, every_frame=iterations))
+        tell(report(loaded, chosen or latest + steps, load_backend(backend or loaded.backend), every_frame=iterations))
     else:
         from tutor.debug.screen import Debugger, DebuggerApp
 
         subjects = steps + kept
-        DebuggerApp(Debugger(loaded, subjects, subjects.index(chosen[0]) if chosen else 0, backend)).run()
+        DebuggerApp(Debugger(loaded, subjects, subjects.index((chosen or latest or steps)[0]), backend)).run()

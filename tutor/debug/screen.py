@@ -90,7 +90,8 @@ class Debugger(Screen[None]):
                 titles = (Content.assemble(safe(s.title, "bold"), " ", safe(s.words)) for s in self._subjects)
                 yield OptionList(*titles, id="subjects")
                 yield OptionList(id="readings")
-            with TabbedContent():
+            stopped = self._subjects[self.subject].spot is None
+            with TabbedContent(initial="page" if stopped else "inference"):
                 for name, title in _TABS.items():
                     with TabPane(title, id=name), VerticalScroll(can_focus=False):
                         yield Static()

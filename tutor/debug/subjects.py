@@ -49,9 +49,10 @@ def _taught(session: Session, present: Scene | None) -> Iterator[Subject]:
     first = next((shown.scene for cell in session.cells for shown in cell.shown), None)
     scene = first or present or Scene(Page.of([]), session.request, edits.given(session))
     by_cell = entries(session)
+    headings: list[str] = []
     for number, cell in enumerate(session.cells, 1):
-        headings: list[str] = []
         for entry in by_cell[cell.id]:
+            del headings[entry.depth :]
             if entry.kind in ("loop", "branch"):
                 headings.append(entry.text)
                 continue
@@ -76,7 +77,6 @@ def _taught(session: Session, present: Scene | None) -> Iterator[Subject]:
                 tuple(remarks),
                 session.backend or DEFAULT,
             )
-            headings = []
 
 
 def in_run(session: Session, step: Step, scene: Scene) -> Subject:

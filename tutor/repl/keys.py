@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app_session
-from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.input.typeahead import clear_typeahead, store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
@@ -33,6 +33,14 @@ async def one_key(message: str, keys: Collection[str], otherwise: str) -> str:
         ).prompt_async()
     except EOFError:
         return otherwise
+
+
+def drop_typed_ahead() -> None:
+    """What was pressed before a question was asked is no answer to it."""
+    keyboard = get_app_session().input
+    with keyboard.raw_mode():
+        keyboard.read_keys()
+    clear_typeahead(keyboard)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from sessions.session import Session
 from tutor.debug.report import evidence
 from tutor.debug.subjects import Account, in_run
 from tutor.printing import tell
-from tutor.repl.keys import ENTER, one_key
+from tutor.repl.keys import ENTER, drop_typed_ahead, one_key
 from tutor.replay.outcome import Halt, Watcher
 from tutor.teaching import Teaching, doubts, listings
 
@@ -28,6 +28,7 @@ async def ask(step: Step, ranking: Ranking, scene: Scene) -> Action | None:
         return None
     choices = {str(number): choice for number, choice in enumerate(question.choices, 1)}
     tell("\n".join([question.text, *(f"  {key}  {choice.english}" for key, choice in choices.items())]))
+    drop_typed_ahead()
     key = await one_key("Which? A number, or 0 to stop:", {*choices, "0"}, "0")
     return choices[key].action if key in choices else None
 

@@ -19,16 +19,17 @@ if TYPE_CHECKING:
 
 HELP = """\
 [b]A first task[/]
- 1. [$text-accent]^n[/]  Name what will change from run to run, such as a customer.
- 2. Type why you do the next step, as you would tell a colleague, and press [$text-accent]enter[/].
- 3. Show it. Use the browser's window, or press [$text-accent]tab[/] for the Page pane, type
+ 1. Press [$text-accent]^n[/] to name what changes from run to run, such as a customer.
+ 2. Say why you do the next step, as to a colleague, and press [$text-accent]enter[/].
+ 3. Show it in the browser's window. Or press [$text-accent]tab[/] for the Page pane, type
     the hint beside an element and press [$text-accent]enter[/]. If Next action is right
     already, [$text-accent]^g[/] does it. You may also act first and explain afterwards.
  4. Go on to the end. Answer any question with its number.
- 5. [$text-accent]^q[/] leaves, and prints the command that replays it. Every change is saved.
+ 5. [$text-accent]^q[/] leaves, and prints the command that replays the task.
+Every change is saved at once. ^ means Ctrl.
 
-[b]Steps[/]   ✓ learned   ? in doubt   … not shown   ~ stale: edited since it ran
-        ✗ cannot be expressed   ↻ loop   ◇ branch   ★ pinned   · a repeat
+[b]Steps[/]  ✓ learned   ? in doubt   … not shown   ~ not run since an edit
+       ✗ cannot be expressed   ↻ loop   ◇ branch   ★ pinned   · a repeat
 """
 PANES = {
     "Prompt": [("↑ ↓", "choose an action or a completion"), ("tab", "complete, or go to the Page pane")],
@@ -94,6 +95,8 @@ def next_move(teaching: Teaching, line: str, *, pointing: str, on_page: bool, ca
         first = cell.shown[spot.position]
         words = shorten(cell.sentence or describe(first.action, first.scene.page), 40)
         return _advice(f"Show “{words}” again.", ("^n", "set an input"), ("/done", "end the example"))
+    if teaching.questions.current:
+        return _advice("Press a number to answer, or go on with a sentence.")
     if awaiting_words(teaching):
         return _advice("Now say why you did that.")
     if teaching.open_cell is not None and not edits.find(teaching.session, teaching.open_cell).shown:

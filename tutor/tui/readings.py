@@ -24,7 +24,7 @@ from tutor.teaching.preview import Preview, preview
 from tutor.tui.desk import Desk
 from tutor.widgets.words import FAINT, hanging, keys, safe, share
 
-_READINGS, _ACTIONS = 12, 5
+_READINGS, _ACTIONS = 10, 5
 _ROOMY = 60  # the width from which a probability has a bar
 
 
@@ -58,6 +58,7 @@ class Readings(OptionList):
         super().__init__(id="readings", classes="pane")
         self._desk, self._teaching = desk, desk.teaching
         self._preview = Ranked.nothing().preview
+        self._room = 0  # asking Textual for a size lays the screen out again if a key has been pressed
 
     def on_focus(self) -> None:
         self.border_subtitle = keys(("p", "pin"), ("x", "reject"), ("w", "write a form"))
@@ -76,6 +77,7 @@ class Readings(OptionList):
         self.border_title = self._title()
 
     def on_resize(self) -> None:
+        self._room = self.size.width
         self.show(self._preview)
 
     def action_advise(self, how: str) -> None:
@@ -98,8 +100,8 @@ class Readings(OptionList):
         return candidates[at].form if at is not None and at < len(candidates) else None
 
     def _entry(self, one: Candidate, pinned: Form | None) -> Content:
-        margin, words = share(one.p, 8 if self.size.width >= _ROOMY else 0), english(one.form)
-        said = hanging(margin, f"★ {words}" if one.form == pinned else words, "", self.size.width - 1)
+        margin, words = share(one.p, 8 if self._room >= _ROOMY else 0), english(one.form)
+        said = hanging(margin, f"★ {words}" if one.form == pinned else words, "", self._room - 1)
         return Content.assemble(said, "\n", " " * margin.cell_length, safe(str(one.form), FAINT))
 
     def _pinned(self) -> Form | None:
@@ -110,7 +112,7 @@ class Readings(OptionList):
         seen, numbers = self._preview, {cell.id: n for n, cell in enumerate(self._teaching.session.cells, 1)}
         if seen.spot is None or seen.spot.cell not in numbers:
             return "Readings of your sentence" if seen.draft else "Readings"
-        return f"Readings of step {numbers[seen.spot.cell]}" + (" that fit what you did" if seen.shown else "")
+        return f"Step {numbers[seen.spot.cell]}: readings" + (" that fit the action" if seen.shown else "")
 
     def _empty(self) -> str:
         seen = self._preview
@@ -126,7 +128,7 @@ class Actions(Static):
 
     def __init__(self) -> None:
         super().__init__(id="actions", classes="pane")
-        self.ranked, self._at = Ranked.nothing(), 0
+        self.ranked, self._at, self._room = Ranked.nothing(), 0, 1
 
     @property
     def chosen(self) -> Action | None:
@@ -146,6 +148,7 @@ class Actions(Static):
             self._redraw()
 
     def on_resize(self) -> None:
+        self._room = max(1, self.size.height - 1)
         self._redraw()
 
     def _redraw(self) -> None:
@@ -160,8 +163,7 @@ class Actions(Static):
             )
             for k, (vote, words) in enumerate(self.ranked.votes)
         ]
-        room = max(1, self.size.height - 1)
-        lines = lines[max(0, self._at - room + 1) :][:room]
+        lines = lines[max(0, self._at - self._room + 1) :][: self._room]
         if seen.ranking.candidates:
             lines.append(Content.assemble(share(seen.ranking.none), "  none of these").stylize(FAINT))
         self.update(Content("\n").join(lines), layout=False)

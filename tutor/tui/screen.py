@@ -142,6 +142,7 @@ class Notebook(Screen[None]):
             ranked = await Ranked.of(self.teaching, self.prompt.value, self.prompt.begun)
             self.readings.show(ranked.preview)
             self.actions.show(ranked)
+            self.actions.set_class(ranked.preview.shown, "past")
             self._mark()
             self._advise()
 
@@ -231,7 +232,7 @@ class Notebook(Screen[None]):
         """What was shown while a sentence was being typed belongs to it, not to the step before."""
         async with self.teaching.turn():
             if begun and shown_since(self.teaching, begun):
-                await self.teaching.split(begun)
+                await self.teaching.editor.split(begun)
 
     def on_prompt_moved(self, moved: Prompt.Moved) -> None:
         self.actions.move(moved.by)

@@ -16,7 +16,8 @@ from textual.widgets import Input
 
 from tutor.latest import Latest
 
-_ROUNDS, _PATIENCE = 3, 0.2
+_ROUNDS = 3
+_POLL = 0.03  # seconds
 
 
 class TutorApp(App[None]):
@@ -56,17 +57,22 @@ class TutorApp(App[None]):
         for _ in range(_ROUNDS):
             for node in (self, *(self.focused or self.screen).ancestors_with_self):
                 reached = asyncio.Event()
-                if node.call_later(reached.set):
-                    with suppress(TimeoutError):  # a widget that is being removed never gets to it
-                        await asyncio.wait_for(reached.wait(), _PATIENCE)
+                asked = node.call_later(reached.set)
+                while asked and node.is_running and not reached.is_set():  # one that is removed never gets to it
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(reached.wait(), _POLL)
 
     async def caught_up(self) -> None:
         """For scripts and tests: wait until every key has had its effect, and the screen shows it."""
-        while True:
-            await self._drain()
-            if not self.typed_ahead and all(getattr(screen, "idle", True) for screen in self.screen_stack):
-                return
-            await asyncio.sleep(0.01)
+
+        def busy() -> bool:
+            return bool(self.typed_ahead) or not all(getattr(screen, "idle", True) for screen in self.screen_stack)
+
+        await self._drain()
+        while busy():
+            await asyncio.sleep(_POLL)
+            if not busy():
+                await self._drain()
 
     def on_load(self) -> None:
         # From Python 3.12 on Textual makes every task on the loop start eagerly, which the browser's do not expect.

@@ -75,6 +75,8 @@ def lay_out(page: Page, width: int, *, hint_text: bool = False) -> Layout:
 
 def wrap(text: str, width: int) -> list[str]:
     width = max(8, width)
+    if cell_len(text) <= width:
+        return [text]
     return [part for words in textwrap.wrap(text, width) for part in chop_cells(words, width)]
 
 

@@ -110,7 +110,7 @@ class PageView(ScrollView, can_focus=True):
                 parts += [Segment(" ", base), Segment(label, self._component("label"))]
             segments += parts
             x += sum(cell_len(part.text) for part in parts)
-        return Strip(segments).adjust_cell_length(self.size.width, base)
+        return Strip(segments).adjust_cell_length(self._width, base)
 
     def on_click(self, event: events.Click) -> None:
         if (row := event.style.meta.get("row")) in self.shown.places:
