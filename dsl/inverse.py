@@ -29,7 +29,8 @@ class Sought:
         """Each text as a literal, and as every value that equals it."""
         for text in dict.fromkeys(filter(None, texts)):
             if len(text) <= 200:
-                yield from ((source,) for source in (text, *sources(self.scene, text, loose=True)))
+                yield (text,)
+                yield from ((source,) for source in sources(self.scene, text, loose=True))
 
 
 @dataclass(frozen=True)

@@ -118,11 +118,11 @@ class Page:
         return self.columns[column]
 
     def get(self, column: str, i: int) -> str:
-        return self.strings[self.columns[column][i]]
+        return self.strings[int(self.columns[column][i])]
 
     def has(self, state: State) -> Mask:
         """The elements with any of these states."""
-        return (self["state"] & int(state)) != 0
+        return (self["state"] & int(state)).astype(bool)
 
     def flagged(self, i: int, state: State) -> bool:
         return bool(int(self["state"][i]) & int(state))
@@ -185,7 +185,7 @@ class Page:
         """All the visible text of an element."""
         text, end, parts = self["text"], self["end"], []
         if text[i]:
-            return self.strings[text[i]]
+            return self.strings[int(text[i])]
         covered = i
         for j in (np.flatnonzero(text[i : end[i]]) + i).tolist():
             if j >= covered:

@@ -79,7 +79,7 @@ def targets(page: Page) -> Mask:
     owner = np.bincount(controls(page), minlength=len(page)) > 1
     seen = interactive(page) | (page["text"] != 0) | (page["picture"] != 0) | (page["icon"] != 0) | leaf | owner
     seen &= ~(page.among("tag", "svg") & ~owner & (page["end"] > index + 1))
-    return seen & (controls(page) == index) & ~page.has(State.REQUEST)
+    return np.asarray(seen & (controls(page) == index) & ~page.has(State.REQUEST))
 
 
 def lift(page: Page, mask: Mask) -> Mask:

@@ -154,12 +154,8 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
             nats = ROUTINE_WORD
         elif len(shown or value) < 3 and source.op not in ("ordinal", "quoted"):
             named = source.op == "input" and echoes(sentence, str(source.args[0]))
-            nats = min(
-                nats,
-                STRAY_NUMBER
-                if (anchor or _is_incidental(part, scene, element, shown or value)) and not named
-                else SHORT_VALUE,
-            )
+            stray = (anchor or _is_incidental(part, scene, element, shown or value)) and not named
+            nats = min(nats, STRAY_NUMBER if stray else SHORT_VALUE)
         weight.credits[fold(value)] = nats
 
 

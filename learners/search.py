@@ -13,16 +13,17 @@ from operator import and_
 
 import numpy as np
 
-from dsl.forms import Form, Scene, both, conjuncts
-from dsl.inverse import Link, attempt, guesses, links, sources
-from dsl.operators.actions import able, found_for
-from dsl.operators.sets import members, passed
+from dsl.forms import Form, Scene, both
+from dsl.inverse import Link, attempt, guesses, links
+from dsl.operators.actions import able
+from dsl.operators.sets import members
 from dsl.page import Mask, State
-from dsl.structure import caption, interactive, is_listed, make, outermost, things
+from dsl.structure import caption, interactive, is_listed, outermost
 from dsl.text import words
 from learners import prior
 from learners.comparisons import exclusions, row_choices
 from learners.prior import Weight, is_bound, weigh
+from learners.quantifiers import Quantifier
 from learners.sentences import echoes, says
 
 PARTS, BEAM, DEPTH, FINISHED, KEPT = 70, 20, 4, 90, 60
@@ -31,12 +32,9 @@ REDUNDANT = 5.0  # a literal anchor that singles out nothing further
 PARTLY_SHOWN = 6.0  # a set of which the teacher did only some
 PADDING = 4.0  # the same for any other part; half of it for a role, which people do mention needlessly
 OWN_NAME = 2.0  # what it is worth that a control is known by a name that no other has
-MIXED = 3.0  # counting among things of different makes
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
 _TELLING = prior.TEXTUAL | {"column", "in_rows", "colour", "shade", "overlay"}
-_KINDS = frozenset("role tag all word looks colour shade starts ends if_given".split())
-_POSITIONS = ("ordinal", "number", "input", "matching", "quoted")
 _CONTAINERS = frozenset(["role", "word", "id", "tag", "text", "label"])
 
 
@@ -247,66 +245,12 @@ class _Search:
                 yield draft.promise - PARTLY_SHOWN * bool(spare), Described(Form("every", self._form(draft)), weight)
 
     def singles(self) -> Iterator[tuple[float, Described]]:
+        quantifier = Quantifier(self.scene, self.op, self.target, self.sentence)
         for draft in self.drafts[:FINISHED]:
             sought = self._form(draft)
-            found = found_for(self.scene, self.op, "the", sought)
-            for form, weight in self._quantified(sought, found, draft):
+            for form, weight in quantifier.forms(sought, draft.weight):
                 guide = CUE * says(self.sentence, " ".join(form.child().operator.cues)) * (form.child() != sought)
                 yield draft.promise + weight.total + guide, Described(form, draft.weight + weight)
-
-    def _is_target(self, i: int) -> bool:
-        page = self.scene.page
-        nested = self.op == "read" and (page.holds(i, self.target) or page.holds(self.target, i))
-        return i == self.target or (nested and page.content(i) == page.content(self.target))
-
-    def _quantified(self, sought: Form, found: tuple[int, ...], draft: _Draft) -> Iterator[tuple[Form, Weight]]:
-        scene, sentence, page = self.scene, self.sentence, self.scene.page
-        alone = len(found) == 1 and self._is_target(found[0])
-        names_record = any(p.op in ("text", "label", "includes") and is_bound(p) for p in sought.walk())
-        if alone:
-            yield Form("the", sought), Weight()
-        if any(map(self._is_target, found)):
-            free = says(sentence, "any whichever random") or (_indefinite(scene, sentence, sought) and not names_record)
-            # "Open an order of the customer", said where there is one, does not allow choosing between two.
-            by_kind = all(part.op in _KINDS for part in conjuncts(sought)) and self.op not in ("type", "select")
-            free = free and (by_kind or not alone)
-            cost = (
-                -4.0
-                if free
-                else 3.0 + 4.0 * (names_record or not self._is_target(found[0])) + 2.0 * (alone or self.op != "click")
-            )
-            yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
-        rows = things(page, scene.evaluate(sought)).tolist()
-        place = next((k for k, i in enumerate(rows) if i == self.target or self._is_target(i)), None)
-        if place is None:
-            return
-        mixed = MIXED * (len({make(page, i) for i in rows[:40]}) > 1)
-        position = str(passed(scene, sought) + place + 1)
-        picks = [Form("nth", sought, source) for source in sources(scene, position) if source.op in _POSITIONS]
-        picks = picks if len(rows) > 1 or position != "1" else []
-        picks += [Form("first", sought)] if position == "1" else [Form("nth", sought, position)]
-        picks += [Form("last", sought)] if place == len(rows) - 1 else []
-        for pick in picks:
-            weight = weigh(pick.replace(sought, Form("all")), scene, sentence)
-            weight.charge("length", -Form("all").operator.cost)
-            if is_bound(pick.replace(sought, Form("all"))):
-                weight = Weight({"length": 1.0}) + weigh(pick.child(1), scene, sentence)
-                said = f"{sentence} {pick.child(1).args[0] if pick.child(1).op == 'input' else ''}"
-                spoken = pick.child(1).op == "ordinal" or says(said, "position nth counting index rank")
-                weight.credits = weight.credits if spoken else {}
-                weight.charge("unsaid", 0.0 if spoken else 6.0)
-            elif alone and any(part.op in ("text", "label", "id") for part in conjuncts(sought)):
-                weight.charge("unsaid", prior.UNSAID + 3.0 * names_record)
-            elif says(sentence, pick.operator.cases.get(position, " ".join(pick.operator.cues))):
-                weight.charge("position is said", -2.5)
-            elif alone:
-                weight.charge("unsaid", prior.UNSAID + 3.0 * names_record)
-            else:
-                # An ordinary word of the request that fits several things explains little.
-                weight.charge("unsaid", max(0.0, draft.weight.coincidence) * (not _is_given(draft)))
-            weight.charge("mixed things", mixed)
-            if any(map(self._is_target, found_for(scene, self.op, "the", pick))):
-                yield Form("the", pick), weight
 
 
 def _is_given(part: _Draft) -> bool:
@@ -331,13 +275,3 @@ def _clash(one: Form, other: Form) -> bool:
     if one.op == other.op == "in_rows":
         return not all(form.child().op.startswith("filter") for form in (one, other))
     return one == other or {one.op, other.op} <= {"colour", "shade", "looks"} or one.op == other.op == "column"
-
-
-def _indefinite(scene: Scene, sentence: str, sought: Form) -> bool:
-    """Whether the target is "a" something: in the sentence's object, or where the request describes it."""
-    said = words(sentence)
-    article = next((word for word in said[:5] if word in ("a", "an", "the", "it", "that", "their")), "")
-    if article in ("a", "an") or "one of" in " ".join(said):
-        return True
-    described = any(part.op in ("looks", "starts", "ends") and is_bound(part) for part in sought.walk())
-    return described and bool({"a", "an", "any"} & set(words(scene.request)[:4]))

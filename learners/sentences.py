@@ -54,6 +54,7 @@ def echoes(sentence: str, text: str) -> frozenset[str]:
     return frozenset(found or joined)
 
 
+@lru_cache(maxsize=1 << 14)
 def says(sentence: str, cues: str) -> bool:
     """Whether a sentence has one of some words, allowing for typos but not for synonyms."""
     return any(likeness(said, cue) >= 0.5 for said in words(sentence) for cue in cues.split())

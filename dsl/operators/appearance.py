@@ -140,7 +140,7 @@ def _quality(scene: Scene, word: str, last: bool) -> Mask | None:
         if single in _ANYTHING:
             return kinds[""]
     if plain in _SIZES:
-        return (_large(page) == _SIZES[plain]) & kinds[""]
+        return np.asarray((_large(page) == _SIZES[plain]) & kinds[""])
     if (colour := rgb(plain)) is not None:
         # A drawing's marks take their colours from one palette, so a colour that none has is simply absent.
         named = all(_is_named(shade) for shade in np.unique(_colours(page)[kinds[""]]).tolist())

@@ -58,9 +58,8 @@ def _wording(page: Page) -> Mask:
     """Elements whose text stands alone. The highlighted part of a suggestion does not."""
     marked = page.among("tag", "mark") | page.where("classes", re.compile("highlight|match").search)
     stressed = page.among("tag", "b", "strong", "em", "u") & (controls(page) != np.arange(len(page)))
-    return ~(fields(page) & ~page.among("role", "switch")) & ~(
-        (marked | stressed) & (page["text"][page["parent"]] != 0)
-    )
+    within_text: Mask = page["text"][page["parent"]] != 0
+    return ~(fields(page) & ~page.among("role", "switch")) & ~((marked | stressed) & within_text)
 
 
 @derived

@@ -132,7 +132,7 @@ def _calendars(page: Page) -> list[tuple[int, str, list[int]]]:
     days = np.flatnonzero(lift(page, page.where("text", lambda t: t.isdecimal() and len(t) <= 2)) & targets(page))
     if len(days) < 28:
         return []
-    found = []
+    found: list[tuple[int, str, list[int]]] = []
     years = np.flatnonzero(page.where("text", re.compile(r"\b\d{4}$").search) | page.where("value", str.isdecimal))
     for i in years[-400:].tolist():
         for title in (i, int(page["parent"][i])):

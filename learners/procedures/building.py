@@ -1,4 +1,4 @@
-"""Going through a lesson in order. Each kind of procedure is offered the moves left, and the first to fit takes some."""
+"""Reading a lesson in order. Each kind of procedure is offered the moves left, and the first to fit takes some."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class _Builder:
 
     def _run_from(self, start: int) -> tuple[list[Move], Cell | None]:
         """The moves up to the next cell that has none, and that cell."""
-        moves = []
+        moves: list[Move] = []
         for line in self.lines[start:]:
             if isinstance(line, Cell):
                 return moves, line

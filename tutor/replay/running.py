@@ -22,10 +22,8 @@ async def run(
 ) -> Outcome:
     """Whatever the page or the browser does, this gives an outcome."""
     state = RunState(tab, given, values={**given.values, **given.secrets}, secrets=dict(given.secrets))
-    stepper, start = (
-        Stepper(state, backend, task.request, Discreet(watcher, state.secrets) if watcher else Watcher(), dry_run),
-        perf_counter(),
-    )
+    watcher = Discreet(watcher, state.secrets) if watcher else Watcher()
+    stepper, start = Stepper(state, backend, task.request, watcher, dry_run), perf_counter()
     status: Status = "done"
     reason = ""
     try:
@@ -39,10 +37,8 @@ async def run(
         if not task.body:
             raise Halt("The task has no steps.")
     except DryRunEnded:
-        status, reason = (
-            "unsure",
-            f"Dry run: stopped before the first action that could change something ({state.planned[-1]}).",
-        )
+        status = "unsure"
+        reason = f"Dry run: stopped before the first action that could change something ({state.planned[-1]})."
     except Halt as halt:
         status, reason = halt.status, _placed(state.step, halt.reason)
     except TutorError as error:
