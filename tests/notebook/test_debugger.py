@@ -7,7 +7,7 @@ import pytest
 from rich.console import Console
 from typer.testing import CliRunner
 
-from learners.backends import load_backend
+from learners.backends import BACKENDS, load_backend
 from learners.protocol import Grid
 from sessions import stops
 from tutor.cli import app
@@ -83,3 +83,12 @@ def test_any_grid_fits_and_its_labels_stay_text(shape):
     console.print(HeatMap(Grid("[/x]", ["[/row]"] * shape[0], ["[b]"] * shape[1], values)))
     text = console.export_text()
     assert "[/x]" in text and "…" not in text and ("[/row]" in text or not values.size)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+async def test_every_backend_accounts_for_loops_branches_and_words_alone(taught, site, path, backend):
+    boxes = "".join(f"<p><label><input type=checkbox id={x}>{x}</label>" for x in ("Ash", "Elm", "Oak"))
+    lesson = "/goal Select Ash, Oak and save\nTick each tree listed\n/click #Ash\n/click #Oak\nThen click Save"
+    await taught(site.page(f"{boxes}<button>Save</button>"), lesson)
+    result = CliRunner().invoke(app, ["debug", str(path), "--backend", backend], catch_exceptions=False)
+    assert all(text in result.output for text in ("Inside: for each", "repeats an earlier", "described", "log odds"))

@@ -16,7 +16,6 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static, TabbedContent, TabPane
 
 from dsl.english import english
-from dsl.errors import TutorError
 from learners.backends import BACKENDS, DEFAULT, load_backend
 from learners.protocol import Backend
 from sessions.session import Session
@@ -166,8 +165,8 @@ class Debugger(Screen[None]):
             if account is not self._listed:
                 self._list(account, readings)
             view = await asyncio.to_thread(self._view, account, tab)
-        except TutorError as error:
-            self.account, self._listed, view = None, None, text(str(error))
+        except Exception as error:  # a backend's fault must not close the notebook underneath
+            self.account, self._listed, view = None, None, text(f"{self.backend} cannot show this: {error}")
             readings.clear_options()
         if tab in _TABS:
             self.query_one(f"#{tab} Static", Static).update(view)
@@ -175,7 +174,7 @@ class Debugger(Screen[None]):
     def _ranked(self, subject: int, backend: str) -> Account:
         if (subject, backend) not in self._accounts:
             self._accounts[subject, backend] = Account(self._subjects[subject], self._load(backend))
-        _ = self._accounts[subject, backend].ranking
+        _ = self._accounts[subject, backend].marks  # all that is slow, while off the event loop
         return self._accounts[subject, backend]
 
     def _list(self, account: Account, readings: OptionList) -> None:
@@ -186,9 +185,8 @@ class Debugger(Screen[None]):
         )
         readings.highlighted = self.reading
         page, view = account.subject.scene.page, self.query_one(PageView)
-        aimed = {v.action.target: f"{v.p:.0%}" for v in account.ranking.votes[::-1] if v.action.target is not None}
         view.show(page)
-        view.mark(page, aimed, next(reversed(aimed), None))
+        view.mark(page, account.marks, next(iter(account.marks), None))
 
     def _view(self, account: Account, tab: str) -> RenderableType:
         if tab == "alignment":

@@ -14,6 +14,7 @@ from dsl.tasks import Step
 from learners.backends import DEFAULT
 from learners.lesson import Advice, Shown
 from learners.protocol import Backend, Evidence, Ranking
+from learners.questions import which_element
 from learners.ranking import rank_shown, rank_words, votes
 from learners.sentences import without_opening
 from sessions import edits
@@ -118,6 +119,13 @@ class Account:
             known = {candidate.form: candidate for candidate in fresh}
             return votes([replace(known[r.form], p=r.p) if r.form in known else r for r in stored], subject.scene, ties)
         return votes(fresh[:60], subject.scene, ties)
+
+    @cached_property
+    def marks(self) -> dict[int, str]:
+        """By row, best first: each target's vote, or that it is one of several which the best reading fits."""
+        asked = which_element(self.subject.step or Step((), ""), self.ranking, self.subject.scene)
+        best = asked.choices if asked else ()
+        return {c.target: f"{c.p:.0%}" if c.p else "fits" for c in best if c.target is not None and not 0 < c.p < 0.005}
 
     def evidence(self, reading: int) -> Evidence:
         if reading not in self._evidence:

@@ -15,7 +15,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from dsl.english import describe, english, outline
 from dsl.errors import TutorError
 from tutor.latest import Latest
-from tutor.printing import plain, tell
+from tutor.printing import note, plain, tell
 from tutor.repl.aids import Commands, MaskSecret, SafeHistory
 from tutor.repl.keys import holding_keys
 from tutor.repl.watchers import ReplWatcher
@@ -67,7 +67,10 @@ class Repl:
             unsubscribe()
             for task in serving:
                 task.cancel()
-            self._history.save()
+            try:
+                self._history.save()
+            except (OSError, TutorError) as error:
+                note(f"Warning: the history was not kept: {error}")
 
     async def _one_line(self) -> bool:
         """Whether to go on."""

@@ -58,7 +58,7 @@ class PagePane(PageView):
 
     def redraw(self) -> None:
         page = self._teaching.page
-        self.show(page, hint_text=bool(self.waiting))
+        self.show(page, "everything" if self.waiting else "controls")
         self.border_title = Content.assemble("Page · ", safe(shorten(page.title or page.url, 50)))
 
     def on_focus(self) -> None:

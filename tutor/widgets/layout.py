@@ -23,6 +23,7 @@ LETTERS = "asdfghjklqwertyuiopzxcvbnm"
 _GAP = 2
 _WIDEST_COLUMN = 40
 
+Hinted = Literal["nothing", "controls", "everything"]
 Kind = Literal["text", "heading", "link", "control", "faint"]
 
 
@@ -53,13 +54,13 @@ class Layout:
         return list(dict.fromkeys(piece.row for line in self.lines for piece in line if sought in fold(piece.text)))
 
 
-def lay_out(page: Page, width: int, *, hint_text: bool = False) -> Layout:
-    """With `hint_text` plain text gets hints too, for reading a value."""
+def lay_out(page: Page, width: int, hints_for: Hinted = "controls") -> Layout:
     layout = Layout(page)
     if not len(page):
         return layout
     shown = _shown(page)
-    hinted = np.flatnonzero(shown & (targets(page) if hint_text else _actionable(page))).tolist()
+    among = {"nothing": Page.nothing, "controls": _actionable, "everything": targets}[hints_for]
+    hinted = np.flatnonzero(shown & among(page)).tolist()
     letters = product(LETTERS, repeat=1 if len(hinted) <= len(LETTERS) else 2)
     hints = dict(zip(hinted, cycle(map("".join, letters)), strict=False))
     for row, hint in hints.items():

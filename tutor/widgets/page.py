@@ -18,7 +18,7 @@ from textual.strip import Strip
 
 from dsl.page import Page
 from tutor.latest import Latest
-from tutor.widgets.layout import LETTERS, Layout, Piece, lay_out
+from tutor.widgets.layout import LETTERS, Hinted, Layout, Piece, lay_out
 
 _MARK_ROOM = 4  # cells kept free on each line for a probability
 _PAUSE = 0.6  # seconds
@@ -62,7 +62,8 @@ class PageView(ScrollView, can_focus=True):
         self.shown = Layout(Page.of([]))
         self.cursor: int | None = None  # a row of the page that is shown
         self.laying_out = Latest(self._lay_out)
-        self._page, self._hint_text, self._width = self.shown.page, False, 0
+        self._page, self._width = self.shown.page, 0
+        self._hinted: Hinted = "nothing"
         self._marks: tuple[Page | None, Mapping[int, str], int | None] = (None, {}, None)
         self._typed, self._typed_at = "", 0.0
 
@@ -74,9 +75,9 @@ class PageView(ScrollView, can_focus=True):
             self._width = self.size.width
             self.laying_out.request()
 
-    def show(self, page: Page, *, hint_text: bool = False) -> None:
-        if (page, hint_text) != (self._page, self._hint_text):
-            self._page, self._hint_text = page, hint_text
+    def show(self, page: Page, hinted: Hinted = "nothing") -> None:
+        if (page, hinted) != (self._page, self._hinted):
+            self._page, self._hinted = page, hinted
             self.laying_out.request()
 
     def mark(self, page: Page, labels: Mapping[int, str], chosen: int | None = None) -> None:
@@ -163,7 +164,7 @@ class PageView(ScrollView, can_focus=True):
         if not self._width:
             return
         width = max(20, self._width - 1 - _MARK_ROOM)
-        new = await asyncio.to_thread(lay_out, self._page, width, hint_text=self._hint_text)
+        new = await asyncio.to_thread(lay_out, self._page, width, self._hinted)
         old, self.shown = self.shown, new
         if self.cursor is not None:
             same = np.flatnonzero(new.page["uid"] == old.page["uid"][self.cursor]).tolist()
