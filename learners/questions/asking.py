@@ -7,23 +7,20 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 
-import numpy as np
-
 from dsl.forms import Form
 from dsl.tasks import Task
 from learners.alignment import Move
 from learners.lesson import Cell
 from learners.procedures import Learner, learn_by
 from learners.protocol import Backend, Candidate
+from learners.questions.beliefs import beliefs
 from learners.questions.gain import Aspect, Split, outcome, splits
 from learners.questions.records import Choice, Question
 from learners.questions.variations import variations
 from learners.questions.wording import worded
 from learners.questions.words import about_a_word
 
-WORTH = 0.35  # the bits that an answer must be expected to give, for the person to be interrupted
-TEMPER = 0.6  # a posterior from one example is too sure of itself, so it is raised to this power
-READINGS, FAINT = 40, 0.01  # so many readings are weighed, of those with this much of the best one's weight
+WORTH = 0.2  # the bits that an answer must be expected to give, for the person to be interrupted
 CHOICES, SLIGHT = 4, 0.02  # so many choices are offered, of those with this share
 ASPECTS: tuple[Aspect, ...] = ("target", "value")
 
@@ -59,7 +56,11 @@ def questions(
         if any(key.startswith(topic) and not answer for key, answer in asked.items()):
             continue
         if (question := _question(doubt, split)) and question.key not in asked:
-            by_word = about_a_word(question, doubt.move, backend) if split.aspect == "target" else None
+            by_word = (
+                about_a_word(question, doubt.move, dict(zip(doubt.forms, doubt.p, strict=True)), backend)
+                if split.aspect == "target"
+                else None
+            )
             yield by_word if by_word and by_word.key not in asked else question
 
 
@@ -74,15 +75,11 @@ def _doubts(cells: Sequence[Cell], task: Task, backend: Backend) -> Iterator[Dou
 
 
 def _doubt(move: Move, candidates: Sequence[Candidate]) -> Doubt:
-    forms, p = [one.form for one in candidates], np.array([one.p for one in candidates]) ** TEMPER
-    best = forms[: int((p[:READINGS] >= FAINT * p[:1]).sum())]
-    if len(best) < 2:
-        return Doubt(move, (), (), ())
-    p /= p[: len(best)].sum()
-    p[len(best) :] = 0
-    imagined = variations(move.scene, move.action.target, best)
-    found = [split for aspect in ASPECTS for split in splits(best, p[: len(best)], aspect, imagined)]
-    return Doubt(move, forms, p.tolist(), found)
+    forms, p = beliefs(move, candidates)
+    best = forms[: len(p)]
+    imagined = variations(move.scene, move.action.target, best) if len(best) > 1 else []
+    found = [split for aspect in ASPECTS for split in splits(best, p, aspect, imagined)]
+    return Doubt(move, forms, [*p.tolist(), *[0.0] * (len(forms) - len(p))], found)
 
 
 def _question(doubt: Doubt, split: Split) -> Question | None:
@@ -98,18 +95,19 @@ def _question(doubt: Doubt, split: Split) -> Question | None:
     kind, text, said = worded(move, split, best)
     if len(set(said)) < len(said):
         return None
+    # Rivals are marked on the page that was shown, so they stand apart only where the question supposes a value.
+    marked = [outcome(form, "target", variation.scene if kind == "element" else move.scene) for form in best]
     choices = tuple(
-        Choice(
-            english,
-            share[act],
-            variation.shown_row(act[0]) if isinstance(act, tuple) else None,
-            tuple(doubt.forms[k] for k in classes[act]),
-        )
-        for act, english in zip(offered, said, strict=True)
+        Choice(english, share[act], _row(mark, move), tuple(doubt.forms[k] for k in classes[act]))
+        for act, english, mark in zip(offered, said, marked, strict=True)
     )
     others = tuple(doubt.forms[k] for act, members in classes.items() if act not in offered for k in members)
     key = doubt.topic(split.aspect) + _digest(*sorted(said))
     return Question(key, kind, move.cells[0], move.position, text, choices, split.gain, others)
+
+
+def _row(found: tuple[int, ...] | str | None, move: Move) -> int | None:
+    return found[0] if isinstance(found, tuple) else move.action.target
 
 
 def _digest(*parts: object) -> str:

@@ -19,7 +19,7 @@ from learners.prior import PLAIN_WORD, sources_in, weigh
 from learners.procedures.repeating import ITEM
 
 MOST = 8
-PLAIN, ROUTINE = 0.3, 0.03  # how likely a request is to change in an ordinary word, and in one such as "Submit"
+PLAIN, ROUTINE = 0.15, 0.03  # how likely a request is to change in an ordinary word, and in one such as "Submit"
 _SECRET = re.compile(r"(⟦[^⟧]*⟧)")
 _SHIFT = str.maketrans("aeiouAEIOU0123456789", "eiouaEIOUA1234567891")
 _NUMERIC = re.compile(r"\d{1,2}([-/.])\d{1,2}(?=[-/.]\d{2,4}\b)")
@@ -84,10 +84,11 @@ def scrambled(text: str) -> str:
 
 def invented(text: str) -> list[str]:
     """Other values of the same kind. Dates are chosen to tell day from month, and a leading zero from none."""
+    day = r"05\g<1>06" if re.search("03.04", text) else r"03\g<1>04"
     if _ISO.search(text):
-        return [_ISO.sub(r"\g<1>03\g<1>04", text, 1)]
+        return [_ISO.sub(rf"\g<1>{day}", text, 1)]
     if _NUMERIC.match(text):
-        return [_NUMERIC.sub(r"03\g<1>04", text, 1)]
+        return [_NUMERIC.sub(day, text, 1)]
     if text.casefold() in ORDINALS:
         return ["first" if text.casefold() == "second" else "second"]
     if re.fullmatch(r"\d+(st|nd|rd|th)", text):
@@ -95,7 +96,7 @@ def invented(text: str) -> list[str]:
     if text.isdecimal() and len(text) < 3:
         return ["1" if int(text) == 2 else "2"]
     if DATE.search(text):
-        return [re.sub(r"\b\d{1,2}(?!\d)", lambda day: "5" if int(day[0]) == 4 else "4", text, count=1)]
+        return [re.sub(r"\b\d{1,2}(?!\d)", lambda part: "5" if int(part[0]) == 4 else "4", text, count=1)]
     other = scrambled(text) if scrambled(text) != text else text + "o"
     return [other] if any(map(str.isdigit, text)) or "@" in text else [other, f"{other} Lane"]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dsl.forms import Form, Scene
-from dsl.page import Indices, Page, State
+from dsl.page import Page, State
 from dsl.structure import fields, interactive, records
 from dsl.text import includes
 from learners.questions.pages import rearranged, retexted, rows_around
@@ -26,10 +26,6 @@ class Variation:
     value: Value | None = None  # the value that differs, where nothing else does
     new: str = ""
     real: bool = False  # whether the new value is one that the page offers
-    origin: Indices | None = None  # where rows have moved: for each element, its row in the page that was shown
-
-    def shown_row(self, row: int) -> int:
-        return row if self.origin is None else int(self.origin[row])
 
 
 def variations(scene: Scene, target: int | None, forms: Sequence[Form]) -> list[Variation]:
@@ -70,7 +66,7 @@ def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
         moved, origin = rearranged(page, rows, order)
         current = None if scene.current is None else int(np.flatnonzero(origin == scene.current)[0])
         done = frozenset(np.flatnonzero(np.isin(origin, list(scene.done))).tolist())
-        yield Variation(replace(scene, page=moved, current=current, done=done), weight, origin=origin)
+        yield Variation(replace(scene, page=moved, current=current, done=done), weight)
 
 
 def _other_wording(scene: Scene, target: int, values: Sequence[Value]) -> Iterator[Variation]:

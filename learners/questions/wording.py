@@ -14,6 +14,8 @@ from learners.prior import is_bound
 from learners.questions.gain import Split, outcome, part
 from learners.questions.records import Kind
 
+_NOUN = {"type": "field", "select": "list", "upload": "field"}
+_VERB = {"dblclick": "double-click", "hover": "point at"}
 _DAY_MONTH = {"dmy": "day first", "mdy": "month first"}
 
 
@@ -27,7 +29,7 @@ def worded(move: Move, split: Split, forms: Sequence[Form]) -> tuple[Kind, str, 
     if variation.value and variation.real and len(rows) == len(forms):
         names = [f"{name_of(move.page, row)}: {reason}" for row, reason in zip(rows, reasons, strict=True)]
         return "element", f"{variation.value.supposing(shorten(variation.new))}, which one?", names
-    return "reason", "Next time, which one?", reasons
+    return "reason", f"Next time, which {_NOUN.get(move.op, f'one to {_VERB.get(move.op, move.op)}')}?", reasons
 
 
 def _reason(form: Form, rivals: Sequence[Form]) -> str:

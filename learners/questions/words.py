@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from dsl.english import english
 from dsl.forms import OPERATORS, Form
 from dsl.meanings import ORDINALS
 from dsl.text import fold, words
@@ -18,25 +19,27 @@ from learners.vocabulary import heard
 
 # The operators that one word can stand for, with the word that is taught for each.
 _SAYABLE = {"first": "first", "last": "last", "argmax": "highest", "argmin": "lowest", "any": "any"}
+_MEANINGS, _LIKELY = 3, 0.4  # so many are offered, if together they have this share
 
 
-def about_a_word(question: Question, move: Move, backend: Backend) -> Question | None:
+def about_a_word(question: Question, move: Move, weights: Mapping[Form, float], backend: Backend) -> Question | None:
     """The same doubt as a question about a word, whose answer then serves later tasks too."""
     sentence = heard(move.words, backend)[0]
-    meanings = [_meaning(choice.forms[0], sentence) for choice in question.choices]
-    offered = [
-        replace(choice, english=f"“{meaning}”, so {choice.english.removeprefix('always ')}", meaning=meaning)
-        for choice, meaning in zip(question.choices, meanings, strict=True)
-        if meaning and meanings.count(meaning) == 1
-    ]
-    if sum(choice.p for choice in offered) < 0.25 or len(unknown := _unknown(sentence, move)) != 1:
+    if len(unknown := _unknown(sentence, move)) != 1:
         return None
-    forms = (*(form for choice in question.choices for form in choice.forms), *question.others)
-    choices = (*offered, Choice("something else", 1 - sum(choice.p for choice in offered), forms=forms))
-    word = unknown[0]
-    return replace(
-        question, key=f"word.{word}", kind="word", text=f"What does “{word}” mean?", choices=choices, word=word
-    )
+    meant: dict[str, list[Form]] = {}
+    for form in weights:
+        meant.setdefault(_meaning(form, sentence), []).append(form)
+    offered = [
+        Choice(f"“{meaning}”, so {english(forms[0].child())}", p, move.action.target, tuple(forms), meaning)
+        for meaning, forms in meant.items()
+        if meaning and (p := sum(weights[form] for form in forms))
+    ][:_MEANINGS]
+    if (share := sum(choice.p for choice in offered)) < _LIKELY:
+        return None
+    choices, word = (*offered, Choice("something else", 1 - share, forms=tuple(weights))), unknown[0]
+    text = f"What does “{word}” mean?"
+    return replace(question, key=f"word.{word}", kind="word", text=text, choices=choices, others=(), word=word)
 
 
 def _meaning(form: Form, sentence: str) -> str:
