@@ -1,10 +1,14 @@
 """Batches that are killed, long, or spread over Ray. `pytest -m full_size` runs the large ones."""
 
 import random
+import socket
+import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
@@ -68,12 +72,12 @@ def test_killing_tutor_or_its_browser_loses_no_result_and_repeats_no_row(desk, c
     process = desk.start(*EACH, "--jobs", jobs)
     for victim in victims:
         goal = len(desk.ordered) + draw.randint(1, count // kills - 2 * jobs - 2)
-        wait_for(lambda goal=goal: len(desk.ordered) >= goal, process)
+        wait_for(lambda goal=goal: len(desk.site.posts) >= goal, process)
         assert process.poll() is None, desk.finish(process).stderr
         # A row is timed, so that the kill may fall anywhere in the next one however fast the machine is.
         begun, chosen = time.monotonic(), VICTIMS[victim](process)
         started += psutil.Process(process.pid).children(recursive=True)
-        wait_for(lambda goal=goal: len(desk.ordered) > goal, process)
+        wait_for(lambda goal=goal: len(desk.site.posts) > goal, process)
         time.sleep(draw.random() * (time.monotonic() - begun))
         assert chosen
         kill(chosen)
@@ -127,3 +131,24 @@ def test_a_ray_worker_that_is_killed_halfway_is_replaced_and_no_row_is_lost_or_r
     assert_nothing_lost_or_repeated(desk, [first, desk.run(*EACH)], 16, 1)
     _, alive = psutil.wait_procs(family, 30)
     assert [one.name() for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@full_size
+def test_rows_run_on_a_cluster_that_is_there_already(desk, monkeypatch):
+    pytest.importorskip("ray")
+    desk.sheet(4)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # which keeps it on loopback
+    flags = f"--head --block --disable-usage-stats --include-dashboard=false --node-ip-address=127.0.0.1 --port={port}"
+    with TemporaryDirectory() as folder:  # a socket's path must be short
+        command = [sys.executable, "-um", "ray.scripts.scripts", "start", *flags.split(), f"--temp-dir={folder}"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as head:
+            try:
+                assert any("Ray runtime started" in line for line in head.stdout)
+                done = desk.run(*EACH, "--ray-address", f"127.0.0.1:{port}", "--jobs", 2)
+                assert head.poll() is None
+            finally:
+                head.terminate()
+                head.communicate()
+    assert (done.returncode, sorted(desk.ordered)) == (0, ["C1", "C2", "C3", "C4"])
