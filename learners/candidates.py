@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from dsl.actions import Action
-from dsl.forms import Form, Scene
+from dsl.forms import OPERATORS, Form, Scene
 from dsl.inverse import known, sources
 from dsl.page import Page, State
 from dsl.structure import TOGGLES, caption, control, fields, is_listed
@@ -72,6 +72,12 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
     for target in targets:
         for value, weight in rest:
             ops = {part.op for whole in (target.form, value) if isinstance(whole, Form) for part in whole.walk()}
+            # The first thing below some other row's text is not the first of the list.
+            ops -= (
+                _PLACING | {"first"}
+                if any(OPERATORS[op].relation for op in ops - {"same_row", "near"}) or "data" in target.weight.costs
+                else set()
+            )
             total = target.weight + weight
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.
             shared = target.weight.credits.keys() & weight.credits.keys()
@@ -112,7 +118,10 @@ def values(
             weight.charge("named like its field", -NAMED_LIKE_FIELD)
         found.append((form, weight))
     if field is not None and text and not any(fold(text) == fold(value) for _, value in known(scene)):
-        found += _from_page(scene, text, sentence, field)
+        # An option, or a text that the sentence spells out, is on the page anyway.
+        copied = not set(_FROM_PAGE.split()).isdisjoint(words(sentence)) or says(sentence, "copy paste")
+        if copied or not (loose or includes(sentence, text)):
+            found += _from_page(scene, text, sentence, field, copied)
         for form in aggregates(scene, text, sentence):
             found.append((form, weigh(form, scene, sentence) + Weight(credits={text: ON_PAGE_SAID + 2})))
     fixed = Weight()
@@ -121,8 +130,8 @@ def values(
     return [*sorted(found, key=lambda pair: -pair[1].total)[:VALUES], (text, fixed)]
 
 
-def _from_page(scene: Scene, text: str, sentence: str, field: int) -> Iterator[tuple[Form, Weight]]:
-    worth = ON_PAGE + ON_PAGE_SAID * says(sentence, _FROM_PAGE) + 4.0 * (len(text) > 24)
+def _from_page(scene: Scene, text: str, sentence: str, field: int, copied: bool) -> Iterator[tuple[Form, Weight]]:
+    worth = ON_PAGE + ON_PAGE_SAID * copied + 4.0 * (len(text) > 24)
     for i in _showing(scene.page, text, field):
         content = scene.page.content(i)
         beside = Scene(scene.page, scene.request, {**scene.values, _STAND_IN: content})
