@@ -23,7 +23,7 @@ from dsl.text import stem, words
 from learners.led.chain import SEATS, Chain, Floats
 from learners.led.pieces import Sources
 from learners.neural import archive
-from learners.senses import SLIGHT, senses
+from learners.senses import SLIGHT, akin, senses
 from learners.sentences import likeness
 
 BACKGROUND, UNKNOWN = "background", "…"
@@ -167,7 +167,7 @@ class Sentence:
             theirs = senses(said)
             self._copies[said] = np.array(
                 [
-                    max(0.4 * (sense in theirs), *(likeness(word, other) for other in said)) / len(said)
+                    max(0.4 * (sense in theirs), *(akin(word, other) for other in said)) / len(said)
                     for word, sense in zip(self.words, self._senses, strict=True)
                 ]
             )

@@ -121,7 +121,7 @@ class Actions:
             loose = (said.cue("any") | article) & free
             by_look = any(part.form.op == "looks" for part in draft.parts)
             yield _Aim(Form("any", sought), found, loose, {"any" if loose or by_look else "several fit": 1})
-        if every := said.cue("every") & free:
+        if (every := said.cue("every") & free) and (len(found) > 1 or op not in ("type", "select")):
             members = found_for(scene, op, "every", sought)
             yield from [_Aim(Form("every", sought), members, every, {"every": len(members) > 1})] if members else ()
         for pick, bits in ((Form(name, sought, *place), bits) for name, place, bits in self.positions):
@@ -136,13 +136,11 @@ class Actions:
         said = self.said
         head = next((part.said for kind in HEADS for part in draft.parts if part.kind == kind and part.said), 0)
         placing = {"verb as anchor": any(part.said & self.verb and part.form.operator.relation for part in draft.parts)}
-        directions = (
-            said.saying("below", "above", "beside", "underneath")
-            | said.saying("next", "left", "right") & said.saying("to", "of") >> 1
-        )
-        placing["direction left out"] = bool(directions & said.acting) and not any(
-            part.form.operator.relation for part in draft.parts
-        )
+        sideways = said.saying("next", "left", "right") & said.saying("to", "of") >> 1
+        directions = (said.saying("below", "above", "beside", "underneath") | sideways) & said.acting
+        # The field "next to Name" is the one that is labelled so.
+        placed = any(part.form.operator.relation or part.form.op == "label" for part in draft.parts)
+        placing["direction left out"] = bool(directions) and not placed
         if not head:
             return placing
         clauses = [said.words[k].clause for k in positions(head)]
@@ -150,6 +148,8 @@ class Actions:
             "in a later clause": min(clauses) > said.clause and said.verb is not None,
             "in a later fragment": min(clauses) > 0 and said.verb is None,
             "in an earlier clause": max(clauses) < said.clause and not said.saying("it", "there", "them") & said.acting,
+            "earlier clause alone": max(clauses) < said.clause
+            and bool(said.content & said.acting & ~self.verb & ~draft.said),
             "anchor as target": bool(said.before(head, 2) & said.saying(*_INTRODUCE_AN_ANCHOR)),
             "verb as caption": bool(head & self.verb),
         }
@@ -162,7 +162,9 @@ class Actions:
         if not any(part.kind in HEADS for part in draft.parts):
             traits["reads by place" if op == "read" else "only a place"] = 1
         if op == "read":
-            own = set(words(caption(page, target))) <= {word.text for word in self.said.words}
+            own = set(words(page.get("own", target) or caption(page, target))) <= {
+                word.text for word in self.said.words
+            }
             given = any(part.value for part in draft.parts if part.kind == "name")
             return traits | {"reads a control": control, "reads its own name": (own + 2 * given) * (not control)}
         traits |= {"no control": not control and op == "click", "disabled": page.flagged(target, State.DISABLED)}
@@ -173,7 +175,8 @@ class Actions:
             traits["field is filled"] = bool(page["value"][target])
             traits["first empty field"] = target == _first_empty(page)
         elif op == "click":
-            traits["click in a field"] = bool(fields(page)[target]) + (target in page.options)
+            traits["click in a field"] = bool(fields(page)[target])
+            traits["click on a list"] = target in page.options
             traits["a button"] = page.get("role", target) == "button"
         return traits
 

@@ -15,7 +15,7 @@ _FURTHER = {
     "untick": "unselect unmark remove toggle",
     "type": "insert introduce indicate provide give add make change use search filter rename key stick retype",
     "select": "sort filter switch make use assign put",
-    "read": "grab jot capture extract report fetch collect tell",
+    "read": "grab jot capture extract report fetch collect tell list",
     "hover": "mouseover",
     "upload": "choose select",
     "role:button": "icon",

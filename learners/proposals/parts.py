@@ -60,7 +60,7 @@ def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> 
         if "includes" in ops and (value.plain or bare(value.text) not in index.everything):
             ops = {"text"}
         wording = getattr(value.form, "op", "") == "matching" and f'"{value.text}"' not in scene.request
-        routine = wording and "committing" in cued_by(fold(value.text), False)
+        routine = wording and not value.said and "committing" in cued_by(fold(value.text), False)
         trait = "routine word on page" if routine else "request word on page" if value.plain else "value on page"
         for op in sorted(ops):
             traits = {trait: 1, "part of a text": op == "includes", "whole caption": bool(said.quote(value.text))}

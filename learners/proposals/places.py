@@ -48,15 +48,22 @@ def around(scene: Scene, said: Said, anchor: Part) -> Iterator[Part]:
     if anchor.kind == "name" and few:
         yield placed("under", "section", {"in a section": 1})
         if anchor.said and not (interactive(page) | fields(page))[mask].all():
-            yield placed("follows", "place", {"after a caption": 1, "anchor is a field": is_field})
+            # "Total: <b>4</b>" holds its value, where a term is followed by its definition.
+            yield placed(
+                "inside" if page["own"][mask].any() else "follows",
+                "place",
+                {"after a caption": 1, "anchor is a field": is_field},
+            )
     if anchor.kind == "markup":
         yield placed("inside", "section", {"in a section": 1})
     for op in _DIRECTIONS if few and anchor.said else ():
-        if cue := said.cue(op) & ~anchor.said:
+        if cue := said.cue(op) & ~anchor.said & ~(1 << (said.verb or 0) >> 1):
             leading = cue & said.before(anchor.said, 4)
             # In "Find Ann. Click the link left of it", the anchor comes first.
             pointed = lowest(anchor.said) < lowest(cue) and said.words[lowest(anchor.said)].clause < said.clause
-            yield placed(op, "place", {"placed as said" if leading or pointed else "placed loosely": 1}, cue)
+            if leading or pointed or anchor.kind != "markup":
+                fit = "placed as said" if leading or pointed else "placed loosely"
+                yield placed(op, "place", {fit: 1, "anchor is a field": is_field and op == "near"}, cue)
 
 
 def _captions(scene: Scene, anchor: Part) -> list[Phrase]:

@@ -10,15 +10,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dsl.meanings import ACTS, FUNCTION_WORDS
-from dsl.spans import Span, entities
+from dsl.spans import Span, entities, quoted
 from dsl.text import bare, code_words, fold, stem, words
 from learners.proposals.cues import VERBS, cued_by
 from learners.proposals.index import Index
-from learners.senses import SLIGHT, senses
-from learners.sentences import clauses, likeness
+from learners.senses import SLIGHT, akin, senses
+from learners.sentences import clauses
 
 _WORD = re.compile(r"⟦[^⟧]*⟧|[^\W_]+")
 _MOST_WORDS = 60
+_BEFORE_A_VERB = ("i", "we", "just", "ll", "so", "keep", "gonna")
+_BEFORE_A_NOUN = ("the", "a", "an", "their", "its", "my", "your", "if")
+_CONDITIONS = ("if", "unless", "until", "till", "otherwise")
+_THE_REQUEST = ("request", "prompt", "task", "instruction", "instructions", "question")
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class Said:
     def echo(self, text: str) -> int:
         """The words that repeat a content word of a text or an identifier."""
         theirs = [word for word in code_words(text)[:12] if word not in SLIGHT]
-        return as_bits(k for k, word in enumerate(self.words) if any(likeness(word.text, other) for other in theirs))
+        return as_bits(k for k, word in enumerate(self.words) if any(akin(word.text, other) for other in theirs))
 
     def quote(self, text: str) -> int:
         """The words that give all of a text, in order."""
@@ -112,14 +116,19 @@ class Said:
         return (span, bits) if bits and (span.kind != "name" or any(map(str.islower, self.text))) else None
 
     def _first_action(self, sentence: str, index: Index) -> str:
-        """Drops the words from the second verb on. Clauses before the first only point, and stay as context."""
+        """Drops the words from the second verb, or a trailing condition, on. What only points stays as context."""
         verbs = list(self._verbs())
-        self.verb = verbs[0] if verbs else None
-        sequels = [k + 1 for k in positions(self.saying("then")) if verbs and verbs[0] < k < len(self.words) - 1]
-        for k in sorted({*verbs[1:], *sequels}):
-            clause = self.words[k].clause
-            cut = next(j for j, word in enumerate(self.words) if word.clause == clause)
-            if not self._in_caption(sentence, cut, index):
+        if not verbs:
+            return sentence
+        means = [k for k in verbs[1:2] if self.words[k - 1].text == "by"]
+        self.verb = (means or verbs)[0]
+        later = [
+            k for k in (*verbs, *(k + 1 for k in positions(self.saying("then")))) if self.verb < k < len(self.words)
+        ]
+        starts = {next(j for j, word in enumerate(self.words) if word.clause == self.words[k].clause) for k in later}
+        conditions = {k for k in positions(self.saying(*_CONDITIONS) & ~self._in_quotes(sentence)) if k > self.verb + 1}
+        for cut in sorted(starts | conditions):
+            if cut > self.verb and not self._in_caption(sentence, cut, index):
                 cut -= self.words[cut - 1].text == "then"
                 cut -= self.words[cut - 1].text == "and"
                 end = self.words[cut].start
@@ -127,23 +136,30 @@ class Said:
                 return sentence[:end].rstrip(" ,;")
         return sentence
 
+    def _in_quotes(self, sentence: str) -> int:
+        return sum(self.within(span.start, span.end) for span in quoted(sentence))
+
     def _verbs(self) -> Iterator[int]:
         """In each clause, the verb that opens it, or that follows "I" or "we"."""
         settled = -1
         for k, word in enumerate(self.words):
-            subject = k > 0 and self.words[k - 1].text in ("i", "we", "just", "ll", "so", "keep", "gonna")
-            if (word.clause == settled and not subject) or (word.text in FUNCTION_WORDS and word.text != "go"):
+            previous, following = (self.words[j].text if 0 <= j < len(self.words) else "" for j in (k - 1, k + 1))
+            led_in = previous in _BEFORE_A_VERB or (previous == "by" and word.text.endswith("ing"))
+            if (word.clause == settled and not led_in) or (word.text in FUNCTION_WORDS and word.text != "go"):
                 continue
-            if word.text == "keep" and any(later.text.endswith(("ing", "in")) for later in self.words[k + 1 : k + 2]):
+            if word.text == "keep" and following.endswith(("ing", "in")):
                 continue
             settled = word.clause
             acts = bool(word.cues & VERBS) or word.sense in ACTS
-            leads = word.text in ("go", "search", "move") and any(
-                "anaphor" in w.cues for w in self.words if w.clause > settled
-            )
-            named = k > 0 and self.words[k - 1].text in ("the", "a", "an", "their", "its", "my", "your", "if")
-            if acts and "pointing" not in word.cues and not leads and not named:
+            if acts and previous not in _BEFORE_A_NOUN and not self._only_points(word):
                 yield k
+
+    def _only_points(self, verb: Word) -> bool:
+        """As in "Go to the footer. Click the link there", or "Read the time in the request, and enter it"."""
+        own = {word.text for word in self.words if word.clause == verb.clause}
+        consults = "read" in verb.cues and not own.isdisjoint(_THE_REQUEST)
+        taken_up = any("anaphor" in word.cues for word in self.words if word.clause > verb.clause)
+        return "pointing" in verb.cues or (taken_up and (consults or verb.text in ("go", "search", "move")))
 
     def _in_caption(self, sentence: str, cut: int, index: Index) -> bool:
         """Whether a clause begins inside something like "Save and add another"."""

@@ -52,7 +52,7 @@ def given(scene: Scene, said: Said) -> list[Value]:
             found.append(Value(Form("quoted", k), span.text, said.cue("quoted") | places[k], traits))
     for op, cue in (("after", said.saying("after", "follows", "following")), ("before", said.saying("before"))):
         for k in positions((said.content | said.quoted) & -(2 << lowest(cue))) if cue else ():
-            if text := attempt(scene, form := Form(op, said.words[k].text)):
+            if (text := attempt(scene, form := Form(op, said.words[k].text))) and fold(text) not in FUNCTION_WORDS:
                 found.append(Value(form, text, cue | 1 << k, {"given value": 1 + bool(said.quoted >> k & 1)}))
     return found
 
@@ -85,6 +85,12 @@ def _introduction(matching: Form) -> str:
 def _entered(page: Page) -> set[str]:
     typed = page["value"][page.has(State.EDITABLE) & fields(page)]
     return {fold(page.strings[code]) for code in set(typed.tolist()) if code}
+
+
+@derived
+def _buttons(page: Page) -> set[str]:
+    """A request names these to have them pressed, not typed."""
+    return {bare(page.strings[code]) for code in set(page["text"][page.among("role", "button")].tolist())}
 
 
 def _same_date(said: Said, text: str) -> int:
@@ -150,6 +156,9 @@ def for_field(scene: Scene, field: int, value: Value) -> Iterator[Value]:
         "value is spoken of": bool(value.said) and isinstance(value.form, Form),
         "suits its field": (is_email and "mail" in wanted) or (is_date and ("date" in wanted or "time" in wanted)),
         "unfit for its field": unfit,
+        "value is a control": isinstance(value.form, Form)
+        and value.form.op != "input"
+        and bare(value.text) in _buttons(page),
         "already so": page.get("value", field) == value.text,
     }
     value = replace(value, traits=merged(value.traits, traits))

@@ -42,7 +42,7 @@ class Verbs:
             "other verb": other and not fits,
             "other verb elsewhere": not other and not cue and any(others),
             "writes unasked": op in ("type", "select") and not cue,
-            "reads unasked": op == "read" and not fits,
+            "reads unasked": (op == "read" and not fits) * (1 + bool(self.own)),
         }
 
 
@@ -51,6 +51,8 @@ def _idioms(said: Said) -> dict[str, int]:
     noting = said.saying("write", "jot", "note") << 1 | said.saying("write", "jot", "note") << 2
     return {
         "read": noting & said.saying("down") | said.saying("take", "make") << 1 & said.saying("note"),
+        "type": (said.saying("search", "filter") & (0 if said.verb is None else 1 << said.verb)) << 1
+        & said.saying("for"),
         "hover": said.saying("move", "rest") and said.saying("mouse", "pointer"),
         "click": said.saying("put", "place") and said.saying("cursor"),
     }

@@ -22,6 +22,7 @@ OFFICE = f"""<!doctype html><title>Office</title>
 <h1>Orders</h1>
 <table><thead><tr><th><th>Number<th>Customer<th>Status<th>Amount<th>Due<th>Actions</thead><tbody>{ROWS}</tbody></table>
 <dl><dt>Balance<dd id=balance>$1,485.50<dt>Manager<dd id=manager>Eve Stone</dl>
+<p>Total: <b id=total>4</b></p>
 <form>
 <p><label>First name <input id=first></label> <label>Last name <input id=last></label>
 <p><label>Email <input id=email type=email></label> <label>Delivery date <input id=date type=date></label>
