@@ -42,12 +42,11 @@ def clicking(page, target):
 
 
 def demonstrations():
-    """The made-up word "zib" is said of links and "wug" of buttons, wherever they stand and whatever they say."""
-    texts = "Alpha Bravo Cedar Delta Ember Frost Grove Haven Inlet Jetty Knoll Lodge".split()
-    for k in range(60):
-        roles = ["link", "button"] if k % 4 < 2 else ["button", "link"]
-        page = stack(*zip(roles, (texts[k % 12], texts[(k + 5) % 12]), strict=True))
-        yield f"click the {'zib' if roles[k % 2] == 'link' else 'wug'}", clicking(page, 1 + k % 2)
+    """The made-up verb "zib" is said of hovering and "wug" of clicking, whatever the target."""
+    texts = "Alpha Bravo Cedar Delta Ember Frost Grove Haven Inlet Jetty".split()
+    for k, (word, verb) in product(range(len(texts)), [("zib", "hover"), ("wug", "click")]):
+        page = stack(("link", texts[k]), ("button", texts[k - 1]))
+        yield f"{word} the {texts[k - k % 2]}", Shown(Scene(page), Action(verb, 1 + k % 2))
 
 
 def paths(chain, emissions):
@@ -130,14 +129,14 @@ def test_the_bound_never_falls_at_a_fixed_penalty(office, syntax):
 
 
 @pytest.mark.parametrize("name", ["led", "led-syntax"])
-def test_training_learns_new_words_from_demonstrations_alone(tmp_path, name):
+def test_training_learns_new_verbs_from_demonstrations_alone(tmp_path, name):
     lessons = [[Cell(1, words, (shown,))] for words, shown in demonstrations()]
     for path in "ab":
         train(Course(name, lessons, tmp_path / path))
     led, again = load(name, tmp_path / "a"), load(name, tmp_path / "b")
-    forms = [parse('click(the(role("link")))'), parse('click(the(role("button")))')]
-    assert np.diff(led.score("click the zib", forms, NOWHERE))[0] < -1
-    assert np.diff(led.score("click the wug", forms, NOWHERE))[0] > 1
+    forms = [parse(f'{op}(the(text("Go")))') for op in ("hover", "click")]
+    assert np.diff(led.score("zib it", forms, NOWHERE))[0] < -0.5
+    assert np.diff(led.score("wug it", forms, NOWHERE))[0] > 0.5
     assert np.array_equal(led.parameters.theta, again.parameters.theta)
 
 
