@@ -32,6 +32,7 @@ def write_private(path: Path, data: bytes) -> None:
 
     try:
         with atomic_save(str(path.resolve()), file_perms=0o600, overwrite_part=True) as file:
+            assert file is not None  # its stub says that it may be
             file.write(data)
     except OSError as error:
         raise TutorError(f"{path} cannot be written: {error.strerror}.") from error

@@ -12,8 +12,10 @@ T = TypeVar("T")
 
 def wait_for(work: Coroutine[Any, Any, T]) -> T:
     """Run it on a thread of its own. An interrupt cancels it, and is raised once it has closed its browser."""
-    # Jupyter on Windows chooses a kind of loop that cannot start processes.
-    loop = asyncio.ProactorEventLoop() if sys.platform == "win32" else asyncio.new_event_loop()
+    if sys.platform == "win32":
+        loop = asyncio.ProactorEventLoop()  # Jupyter chooses a kind that cannot start processes
+    else:
+        loop = asyncio.new_event_loop()
     task = loop.create_task(work)
 
     def run() -> None:

@@ -31,9 +31,7 @@ __all__ = [
     "parse",
 ]
 
-KEYS = (
-    "Enter Tab Escape Backspace Delete Space ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp".split()
-)
+KEYS = "Enter Tab Escape Backspace Delete Space ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp".split()
 
 
 @dataclass(frozen=True)
