@@ -92,12 +92,17 @@ def test_ctrl_c_lets_the_row_under_way_end(desk):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_a_terminal_gets_a_progress_bar(desk, monkeypatch):
+def test_a_terminal_gets_a_progress_bar_that_makes_way_for_a_question(desk, monkeypatch):
     import pexpect
 
-    desk.sheet(3)
+    urls = [desk.site.origin, desk.site.page("<form><label>Customer <input></label></form>" * 2, "/two")]
+    (desk.folder / "rows.csv").write_text("start_url,customer,item\n" + "".join(f"{url},Bo,Desk\n" for url in urls))
     monkeypatch.setenv("TERM", "xterm")
     child = pexpect.spawn(sys.executable, ["-m", "tutor", *EACH], cwd=desk.folder, encoding="utf-8", timeout=120)
-    child.expect("━.*3/3")
-    child.expect("3 rows: 3 done")
-    assert child.wait() == 0
+    child.expect("━.*1/2")
+    child.expect("0 to stop")
+    child.send("0")
+    child.expect("row 2 +unsure")
+    child.expect("━.*2/2")
+    child.expect("2 rows: 1 done, 1 unsure")
+    assert child.wait() == 1

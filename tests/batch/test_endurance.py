@@ -1,5 +1,6 @@
 """Batches that are killed, long, or spread over Ray. `pytest -m full_size` runs the large ones."""
 
+import asyncio
 import random
 import socket
 import subprocess
@@ -12,6 +13,11 @@ from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
+
+from tutor.batch.browsers import Browsers
+from tutor.batch.options import Options, Work
+from tutor.batch.plan import make_plan
+from tutor.batch.worker import TabWorker
 
 EACH = ("replay", "orders.json", "--each", "rows.csv", "--json")
 full_size = pytest.mark.full_size
@@ -89,6 +95,18 @@ def test_killing_tutor_or_its_browser_loses_no_result_and_repeats_no_row(desk, c
     _, alive = psutil.wait_procs(started, 30)
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
     print("FIGURE", count, kills, jobs, Counter(line["status"] for line in runs[-1].rows.values()))
+
+
+async def test_a_row_whose_browser_another_worker_closes_has_a_result(desk):
+    inputs, slow = {"customer": "Bo", "item": "Desk"}, f"{desk.site.origin}/?delay=5000"
+    plan, browsers = make_plan(Options(desk.folder / "orders.json", Work(slow, inputs=inputs))), Browsers(headless=True)
+    worker = TabWorker(plan.job, browsers)
+    await worker.prepare()
+    running = asyncio.create_task(worker.run(plan.work.rows[0]))
+    while not (desk.site.requests or running.done()):
+        await asyncio.sleep(0.01)
+    await browsers.close()
+    assert "The browser was closed" in (await running).result.reason
 
 
 @full_size

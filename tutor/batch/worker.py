@@ -20,6 +20,7 @@ from tutor.batch.browsers import Browsers
 from tutor.batch.options import Browsing
 from tutor.batch.rows import Row
 from tutor.browser import Tab
+from tutor.browser.errors import BrowserClosed
 from tutor.replay import Outcome, Watcher, run
 
 PICTURE_SECONDS = 5
@@ -76,6 +77,12 @@ class TabWorker:
         backend = load_backend(job.backend)
         try:
             outcome = await run(job.task, tab, row.given, backend, watcher=self._watcher, dry_run=job.dry_run)
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            # Another worker found the browser dead and closed it, with whatever this tab was waiting for.
+            await self._discard()
+            return cut_off(row, str(BrowserClosed()), perf_counter() - start)
         except Exception as error:  # even a fault of tutor's own must not stop the other rows, or print a secret
             cause = str(error) if isinstance(error, TutorError) else f"Unexpected {type(error).__name__}: {error}."
             await self._discard()
