@@ -13,7 +13,7 @@ from learners.mapo.network import WORD_WIDTH, add_encoder, read_words
 from learners.mapo.pages.reading import LINKS, PLACES, VARIABLES, Programs
 from learners.neural.layers import Array, Compute, Initialiser, Weights, dense, gru
 
-_MOST = np.array(list(LINKS.values()), np.float32)
+_LEAST, _MOST = np.array(list(LINKS.values()), np.float32).T
 
 
 def initial_weights(prompt: Prompt, words: int, width: int, seed: int) -> Weights:
@@ -41,7 +41,7 @@ def credits(compute: Compute, weights: Weights, prompts: Prompts, programs: Prog
     attended = (queries @ encoded.mT).reshape(*states.shape[:3], -1, 1) * keys.shape[-1] ** -0.5
     by_token = dense(weights, "gate.state", states) + 3 * dense(weights, "gate.slot", prompts.slot_features)[chosen]
     gates = attended + by_token[..., None, :] + dense(weights, "gate.word", encoded)[:, None, None]
-    paid = xp.max(prompts.links[chosen] * (_MOST / 2) * (1 + xp.tanh(gates / 2)), axis=-1)
+    paid = xp.max(prompts.links[chosen] * (_LEAST + (_MOST - _LEAST) / 2 * (1 + xp.tanh(gates / 2))), axis=-1)
     return paid * (programs.tokens >= 0)[..., None]
 
 

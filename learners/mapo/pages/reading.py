@@ -21,8 +21,17 @@ from learners.neural.vectors import word_vectors
 from learners.prior import SOURCES
 from learners.sentences import likeness
 
-# The ways in which a word can refer to a token, each with the most nats that it can be worth.
-LINKS = {"cue": 2.5, "case": 3.5, "literal": 6.0, "value": 6.0, "name": 4.0, "like the text": 2.0, "like a cue": 1.5}
+# The ways in which a word can refer to a token, each with the least and the most nats that it can be worth. Rival forms
+# in training mostly repeat the same words, so without a least, a word's worth can drift to nothing.
+LINKS = {
+    "cue": (0.8, 2.5),
+    "case": (1.5, 3.5),
+    "literal": (3.0, 5.5),
+    "value": (3.0, 5.5),
+    "name": (1.5, 4.0),
+    "like the text": (0.0, 2.0),
+    "like a cue": (0.0, 1.0),
+}
 VARIABLES = 6
 PLACES = 5
 _LONGEST_TEXT = 16  # words
