@@ -77,7 +77,7 @@ def _doubts(cells: Sequence[Cell], task: Task, backend: Backend) -> Iterator[Dou
 def _doubt(move: Move, candidates: Sequence[Candidate]) -> Doubt:
     forms, p = beliefs(move, candidates)
     best = forms[: len(p)]
-    imagined = variations(move.scene, move.action.target, best) if len(best) > 1 else []
+    imagined = variations(move.scene, move.action.target, best, move.words) if len(best) > 1 else []
     found = [split for aspect in ASPECTS for split in splits(best, p, aspect, imagined)]
     return Doubt(move, forms, [*p.tolist(), *[0.0] * (len(forms) - len(p))], found)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from learners.questions.values import Value, invented, peers, scrambled, swapped
 # How likely each change is to be met in a later run.
 OTHER_DATA, OTHER_ROWS = 0.6, 0.6
 OTHER_LAYOUT, REWORDED, RELABELLED = 0.1, 0.1, 0.03
+_DATA = re.compile(r"\w@\w|\d\d")  # outside any record, an address or a number is still somebody's data
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +30,15 @@ class Variation:
     real: bool = False  # whether the new value is one that the page offers
 
 
-def variations(scene: Scene, target: int | None, forms: Sequence[Form]) -> list[Variation]:
-    """`forms` say which of the run's values are worth varying."""
+def variations(scene: Scene, target: int | None, forms: Sequence[Form], sentence: str = "") -> list[Variation]:
+    """`forms` say which of the run's values are worth varying, and the sentence says what is likely to stay."""
     values = values_in(scene, forms)
     found = [one for value in values for one in _other_values(scene, target, value)]
     if any(not value.name for value in values):
         found.append(Variation(replace(scene, request=f"Please {scene.request} Thank you."), REWORDED))
     if target is not None:
         found += _other_rows(scene, target)
-        found += _other_wording(scene, target, values)
+        found += _other_wording(scene, target, values, sentence)
     return found
 
 
@@ -69,15 +71,22 @@ def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
         yield Variation(replace(scene, page=moved, current=current, done=done), weight)
 
 
-def _other_wording(scene: Scene, target: int, values: Sequence[Value]) -> Iterator[Variation]:
+def _other_wording(scene: Scene, target: int, values: Sequence[Value], sentence: str) -> Iterator[Variation]:
     page = scene.page
 
     def changed(text: str) -> str:
         return text if any(includes(text, value.text) for value in values) else scrambled(text)
 
+    def but_for_the_said(text: str) -> str:
+        return " ".join(word if includes(sentence, word) else scrambled(word) for word in text.split(" "))
+
     own = page.subtrees(page.only([target]))
     if (data := _data(page, target)).any():
-        yield Variation(replace(scene, page=retexted(page, data, changed)), OTHER_DATA)
+        yield Variation(replace(scene, page=retexted(page, data, changed)), OTHER_DATA / 2)
+        kept = retexted(page, data, lambda text: text if changed(text) == text else but_for_the_said(text))
+        yield Variation(replace(scene, page=kept), OTHER_DATA / 2)
+    elif (loose := page.where("text", _DATA.search) & ~page.has(State.REQUEST)).any():
+        yield Variation(replace(scene, page=retexted(page, loose, changed)), OTHER_DATA / 2)
     if not data[target]:
         captions = own | ((page["text"] == page["label"][target]) & (page["text"] != 0))
         yield Variation(replace(scene, page=retexted(page, captions, changed)), RELABELLED)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dsl.forms import Scene
+from dsl.page import Page
 from dsl.syntax import parse
 from learners.questions.asking import WORTH
 from learners.questions.gain import splits
@@ -49,3 +50,19 @@ def test_only_readings_that_would_act_differently_give_any_gain(pages):
     named = 'role("button") & same_row(text($who))'
     assert gain(named, 'tag("button") & same_row(text($who))') == 0
     assert gain(named, 'last(role("button"))') > WORTH > gain(named, 'text("Edit") & same_row(text($who))') > 0
+
+
+@pytest.mark.parametrize("row", ["Late parcel", "ann@example.com"])
+def test_data_changes_while_what_the_sentence_names_stays(pages, row):
+    scene = Scene(pages.table("Lost key", row))
+    texts = {one.scene.page.text_of(7) for one in variations(scene, pages.button(1), [], "Edit the late one")}
+    assert any(text.startswith("Late") and text != row for text in texts - {"Lost key"}) == (row == "Late parcel")
+
+
+def test_an_address_outside_any_row_is_data():
+    scene = Scene(
+        Page.of(
+            [{"tag": "body"}, {"tag": "p", "parent": 0, "text": "ann@example.com"}, {"tag": "textarea", "parent": 0}]
+        )
+    )
+    assert any(one.scene.page.text_of(1) != "ann@example.com" for one in variations(scene, 2, []))
