@@ -15,7 +15,7 @@ from dsl.page import Page
 from dsl.structure import caption, markup_words
 from learners.candidates import normal
 from learners.lesson import Advice, Cell, Shown
-from learners.phrases import commands, continues, parts, repeats, shown_words
+from learners.phrases import commands, continues, parts, repeats, shown_words, with_first
 from learners.sentences import clauses, echoes, says
 
 _VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a clause gains by each kind of overlap with an action
@@ -93,15 +93,25 @@ def script(cells: Sequence[Cell]) -> list[Move | Cell]:
                 found.append(cell)
             continue
         ids, lead = (cell.id, *(one.id for one in pointing)), [one.sentence.rstrip(".") for one in pointing]
-        said = _spread(". ".join([*lead, shown_words(cell.sentence)]).strip(". "), cell.shown)
+        sentence = _shown_case_first(cell)
+        said = _spread(". ".join([*lead, shown_words(sentence)]).strip(". "), cell.shown)
         for position, shown in enumerate(cell.shown):
-            move = Move(ids, position, said[position], cell.sentence, shown, cell.advice.get(position, Advice()))
+            move = Move(ids, position, said[position], sentence, shown, cell.advice.get(position, Advice()))
             if before:
                 used = before.scene.used | {before.action.text or ""} if before.op != "read" else before.scene.used
                 move = move.within(current=before.find(move.page), used=used - {""})
             found.append(before := move)
         pointing = []
     return found
+
+
+def _shown_case_first(cell: Cell) -> str:
+    """Of "if it is late, remind them, otherwise archive it", either case may be the one that was shown."""
+    cases = [part for part in parts(cell.sentence) if part.opener]
+    if len(cases) < 2:
+        return cell.sentence
+    best = max(cases, key=lambda part: _fit(part.deed, cell.shown[0]))
+    return with_first(cell.sentence, best) if _fit(best.deed, cell.shown[0]) >= _VALUE else cell.sentence
 
 
 def _points(cell: Cell, following: Cell) -> bool:

@@ -25,7 +25,7 @@ _SUBJECTS = frozenset("i we you d ll just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
 _BRANCH = re.compile(
-    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,)|(?<!asks )(?<!ask )(?<!see )(?<!check )if|unless|in case|"
+    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,| (?:i|we|you|then|just|click|press)\b)|(?<!asks )(?<!ask )(?<!see )(?<!check )if|unless|in case|"
     r"(?<!for )as long as|provided that|whenever|when|otherwise|or else|"
     r"(?<=, )else)\b",
     re.IGNORECASE,
@@ -37,6 +37,9 @@ _REPEATING = re.compile(
 _QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s ]s)\b")
 _CONTINUING = re.compile(
     r"\b(?:again|the rest|others|other (?:ones|\w+[^s ]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b"
+)
+_ANYTHING = re.compile(
+    r"\b(?:anything|everything) (?=(?:over|above|under|below) \W?\d\S* (?:I|we|gets?|goes|needs)\b)", re.IGNORECASE
 )
 _OTHERWISE = ("otherwise", "or else", "else", "if not")
 _IDLE = re.compile(
@@ -68,6 +71,7 @@ class Part:
 @lru_cache(maxsize=1024)
 def parts(sentence: str) -> tuple[Part, ...]:
     found: list[Part] = []
+    sentence = _ANYTHING.sub("if it is ", sentence)
     for piece in _SENTENCE_END.sub(lambda m: m[1] or "\0", sentence).split("\0"):
         cuts = [m for m in _BRANCH.finditer(piece) if m[2]]
         ends = [*(m.start() for m in cuts), len(piece)]
@@ -108,12 +112,22 @@ def _split(text: str) -> tuple[str, str]:
                 while k > 2 and tokens[k - 1][0].lower() in _SUBJECTS:
                     k -= 1
                 return text[: tokens[k].start()].strip(" ,"), text[tokens[k].start() :]
-    pause = re.search(r",? then\b|,(?! \w+(?:,| or\b))", text)
+    pause = re.search(r",? then\b|,? (?=(?:I|we) \w)|,(?! \w+(?:,| or\b))", text)
     return (text[: pause.start()], text[pause.end() :].strip()) if pause else (text, "")
 
 
 def _without_subject(deed: str) -> str:
     return re.sub(r"^(?:(?:then|just|or|and|i|we|you|would|simply)\b(?:'d|'ll)?\s*)+", "", deed, flags=re.IGNORECASE)
+
+
+def with_first(sentence: str, shown: Part) -> str:
+    """A sentence with several cases, put so that the case which was shown comes first and the others replace it."""
+    found = parts(sentence)
+    cases = [part for part in found if part.opener and part is not shown]
+    opening = [part.deed for part in found if not part.opener]
+    first = f"{shown.opener} {shown.condition}, {shown.deed}" if shown.condition else shown.deed
+    rest = (f"{p.opener} {p.condition}, {p.deed} instead" if p.condition else f"otherwise {p.deed}" for p in cases)
+    return ". ".join([", ".join([*opening, first]), *rest])
 
 
 def shown_words(sentence: str) -> str:

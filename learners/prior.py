@@ -36,6 +36,7 @@ ROUTINE_WORD = -3.0  # "Submit" in the request, which every request has
 DATA = 5.0  # has a literal from a record, or with digits, that the words do not name
 READ_LITERAL = 9.0  # finds a value that is to be read by that very value
 PARTIAL = 3.0  # matches part of a text where the whole matches
+UNEXPLAINED = 14.0  # has nothing for a word that picks its target out of a list, or says where its text came from
 UNSAID = 3.5  # has an operator that people do not use without saying so
 
 SOURCES = frozenset("input matching quoted word_at after before number ordinal asked_colour superlative".split())
@@ -165,6 +166,8 @@ def _is_about_looks(source: Form, scene: Scene, sentence: str, element: int | No
     nameless = (
         element is not None and not anchor and not caption(scene.page, element) and not fields(scene.page)[element]
     )
+    if source.op == "input" and scene.values.get(str(source.args[0])) in scene.used:
+        return False
     return nameless or says(said, "colour color shade shape size swatch")
 
 

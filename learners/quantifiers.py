@@ -12,8 +12,8 @@ from dsl.operators.actions import found_for
 from dsl.operators.sets import passed
 from dsl.structure import make, things
 from dsl.text import words
-from learners.prior import PLAIN_WORD, UNSAID, Weight, is_bound, weigh
-from learners.sentences import says
+from learners.prior import PLAIN_WORD, TEXTUAL, UNSAID, Weight, is_bound, weigh
+from learners.sentences import echoes, says
 
 # In nats, as in the prior.
 ANY_SAID, ANY_UNSAID = -4.0, 3.0
@@ -71,7 +71,10 @@ class Quantifier:
         """Whether the target is "a" something: in the sentence's object, or where the request describes it."""
         said = words(self.sentence)
         article = next((word for word in said[:5] if word in ("a", "an", "the", "it", "that", "their")), "")
-        if article in ("a", "an") or "one of" in " ".join(said):
+        noun = " ".join(said[said.index(article) + 1 :][:3]) if article in ("a", "an") else ""
+        # "Add a product" does not mean any Add link: the set must be what the noun describes.
+        literals = [arg for part in sought.walk() if part.op in TEXTUAL for arg in part.args if isinstance(arg, str)]
+        if (noun and (not literals or any(echoes(noun, text) for text in literals))) or "one of" in " ".join(said):
             return True
         described = any(part.op in ("looks", "starts", "ends") and is_bound(part) for part in sought.walk())
         return described and not {"a", "an", "any"}.isdisjoint(words(self.scene.request)[:4])

@@ -15,6 +15,7 @@ from dsl.spans import NUMBER, quoted
 from dsl.text import bare, includes
 
 E, TEXT, TRUTH = Type.ELEMENTS, Type.TEXT, Type.TRUTH
+_MONTH = re.compile(r"\d{4}-\d\d")
 
 
 @operator("exists", (E,), TRUTH, lambda s: f"there is any {noun_phrase(s)}", "see shows there appears", lazy=True)
@@ -60,7 +61,9 @@ def _equals(scene: Scene, one: str, other: str) -> bool:
 
 @operator("less", (TEXT, TEXT), TRUTH, "{0} is below {1}", "less under below before")
 def _less(scene: Scene, one: str, other: str) -> bool:
-    """Whether one number, date or duration is below another."""
+    """Whether one number, date, month or duration is below another."""
+    if _MONTH.fullmatch(one) and _MONTH.fullmatch(other):
+        return one < other
     sizes = quantities.magnitude(one), quantities.magnitude(other)
     if sizes[0] is None or sizes[1] is None:
         raise NoValue(f"“{one}” and “{other}” cannot be put in order")

@@ -34,6 +34,7 @@ ROLE_WORDS = {
     "status": "message notice confirmation",
     "alert": "message notice warning error",
 }
+_FIGURE = re.compile(r"[^\w\s#]? ?-?\d[\d,. ]*(?: ?[^\d\s-]{1,3})?")
 STATES = {
     "checked": State.CHECKED,
     "selected": State.SELECTED,
@@ -159,6 +160,12 @@ def _(scene: Scene, rows: Indices, value: Form | str) -> Indices:
 def _exactly(scene: Scene, value: str) -> Mask:
     """The elements whose whole text is a value, down to its case and punctuation."""
     return lift(scene.page, scene.page.among("text", _wanted(value)))
+
+
+@operator("figure", (), E, "amount", "amount number", cost=4.0)
+def _figure(scene: Scene) -> Mask:
+    """The elements whose whole text is a number, with or without a currency or a unit."""
+    return scene.page.where("text", _FIGURE.fullmatch)
 
 
 @operator("label", (TEXT,), E, "field labelled {0}", "labelled field box next beside named", cost=0.5)

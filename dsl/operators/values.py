@@ -25,6 +25,7 @@ from dsl.text import bare, find_whole, fold
 
 E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
+SUM = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?([-+x×*−]) ?(\d+(?:\.\d+)?)(?![\w-])")
 _PLACES = dict(enumerate(ORDINALS, 1)) | {-1: "last surname"}
 
 
@@ -251,6 +252,20 @@ def _arithmetic(name: str, combine: Callable[[Decimal, Decimal], Decimal], cues:
     operator(name, (TEXT, TEXT), TEXT, f"{{0}} {name} {{1}}", cues, cost=4.0)(run)
     inverse(name)(invert)
     inverse("amount")(invert_padded)
+
+
+@operator("worked_out", (TEXT,), TEXT, "the result of {0}", "solve result answer calculate work", cost=1.0)
+def _worked_out(scene: Scene, text: str) -> str:
+    """The result of the one sum, difference or product of two numbers that a text has, such as "12 x 4"."""
+    if len(found := SUM.findall(text)) != 1:
+        raise NoValue(f"“{text}” is not one sum")
+    one, sign, other = found[0]
+    return str(scene.evaluate(Form({"+": "plus", "-": "minus", "−": "minus"}.get(sign, "times"), one, other)))
+
+
+@inverse("worked_out")
+def _(sought: Sought) -> Arguments:
+    yield from ((form,) for form, text in known(sought.scene) if SUM.search(text) and not dates.orders(text))
 
 
 _arithmetic("plus", add, "plus add sum total increase more")

@@ -61,6 +61,14 @@ def about_presence(text: str) -> bool:
     return present and not _NEGATION.search(text)
 
 
+def is_blank(text: str) -> bool | None:
+    """Whether a condition says that the value at hand is blank, or that there is one. None if it says neither."""
+    said = " ".join(words(text))
+    has_one = re.search(r"\b(?:(?:have|has|got|is|s|gave(?: us| me)?|t) (?:one|any)|given|provided)$", said)
+    blank = re.fullmatch(r"(?:(?:it|that|there) (?:is |s )?)?(?:not )?(?:blank|empty|missing|none)", said)
+    return bool(blank) != bool(_NEGATION.search(text)) if has_one or blank else None
+
+
 def is_absence(text: str) -> bool:
     """Whether a condition is that what is sought is not there."""
     return bool(_ABSENT.search(" ".join(words(text))))
@@ -121,6 +129,9 @@ def _on_page(text: str, scene: Scene, anchors: Sequence[Form]) -> Iterator[Form]
     said = content_words(text)[:6]
     for name in [*(" ".join(pair) for pair in pairwise(said)), *said]:
         places += [both(Form("label", name), *anchors), both(Form("follows", Form("text", name)), *anchors)]
+    if anchors and _compared(text):
+        # "If it is over 500" is about the record's one amount.
+        places.append(both(Form("figure"), *anchors))
     yield from (form for place in places if attempt(scene, form := Form("text_of", place)) is not None)
 
 

@@ -105,7 +105,7 @@ def _deeds(deed: str) -> list[str]:
 
 
 def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:
-    if not commands(deed, "click press hit tap use choose open"):
+    if commands(deed, "type enter write fill put paste select pick tick untick check uncheck set"):
         return None
     move, anchors = replaced.moves[0], anchors_of(replaced.form)
     if not anchors and (among := set_of(replaced.form)) and is_listed(move.page, move.target):
@@ -123,7 +123,7 @@ def _names(deed: str, condition: str) -> Iterator[tuple[Form | str, str]]:
     if _THAT_CONTROL.search(deed) and says(condition, "quoted"):
         yield from ((Form("quoted", 1), option) for option in options)
         return
-    said = content_words(_PLACE.split(deed)[0])[1:]
+    said = content_words(_PLACE.split(deed)[0])[commands(deed, "click press hit tap use choose open") :]
     runs = (" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1))
     yield from ((run, run) for run in runs if run not in ("icon", "button", "link"))
     if says(deed, "menu"):

@@ -16,7 +16,15 @@ from learners.alignment import Move
 from learners.phrases import Part, parts
 from learners.prior import is_bound
 from learners.procedures.blocks import Block, inexpressible, uses
-from learners.procedures.conditions import NUISANCES, about_presence, about_request, conditions, is_absence, negated
+from learners.procedures.conditions import (
+    NUISANCES,
+    about_presence,
+    about_request,
+    conditions,
+    is_absence,
+    is_blank,
+    negated,
+)
 from learners.procedures.revealing import is_said_search, searches
 from learners.procedures.steps import anchors_of, set_of
 from learners.sentences import says
@@ -54,7 +62,9 @@ def is_covered(part: Part, block: Block) -> bool:
 
 
 def meanings_of(part: Part, block: Block) -> list[Form]:
-    found = conditions(part.condition, block.moves[0].scene, anchors_of(block.form))
+    found = list(conditions(part.condition, block.moves[0].scene, anchors_of(block.form)))
+    if (entered := _entered_input(block)) and (blank := is_blank(part.condition)) is not None:
+        found.insert(0, Form("equals", entered, "") if blank else negated(Form("equals", entered, "")))
     return [negated(form) if part.opener == "unless" else form for form in found]
 
 
@@ -70,6 +80,11 @@ def _conditional(block: Block, part: Part) -> Block:
     if holding is not None:
         return replace(block, condition=holding)
     return block if part.opener == "when" else replace(block, nodes=(inexpressible(move.cells, part),))
+
+
+def _entered_input(block: Block) -> Form | None:
+    value = block.form.args[-1] if block.form and block.form.op in ("type", "select", "upload") else None
+    return next((part for part in value.walk() if part.op == "input"), None) if isinstance(value, Form) else None
 
 
 def _in_overlay(move: Move) -> bool:

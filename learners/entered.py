@@ -1,0 +1,114 @@
+"""Where a typed or chosen text came from: an input, the request, the page, a sum of those, or nowhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from dsl.forms import Form, Scene
+from dsl.inverse import known, sources
+from dsl.operators.values import SUM
+from dsl.page import Page, State
+from dsl.spans import NUMBER
+from dsl.structure import caption, fields, gaps, interactive
+from dsl.text import fold, includes, words
+from learners.comparisons import aggregates
+from learners.prior import UNEXPLAINED, Weight, sources_in, weigh
+from learners.search import describe
+from learners.sentences import echoes, says
+
+KEPT = 6
+OPERANDS = 5  # the numbers nearest a field that are tried in a sum
+NAMED_LIKE_FIELD = 2.5  # an input is likelier to go into the field that shares its name
+ON_PAGE, ON_PAGE_SAID = 2.0, 5.0  # what it is worth that a typed text stands on the page, and that the words say so
+_FROM_PAGE = frozenset("copy copied paste shown shows displayed above below table page cell find same read".split())
+_ARITHMETIC = (
+    "plus minus times multiply multiplied add subtract sum total difference solve calculate answer result math"
+)
+_NOT_FIXED = "copy copied paste displayed answer result sum total calculate count requested today tomorrow"
+
+
+def values(
+    scene: Scene, text: str, sentence: str, field: int | None = None, loose: bool = False
+) -> list[tuple[Form | str, Weight]]:
+    """The best ways to come by a text, of which one is to keep it as it is."""
+    found: list[tuple[Form | str, Weight]] = []
+    for form in sources(scene, text, loose=loose):
+        weight = weigh(form, scene, sentence)
+        if form.op != "join":
+            # Whatever is typed from the request is a value, however ordinary a word it is.
+            weight.credits = {value: max(nats, 7.0) for value, nats in weight.credits.items()}
+        names = [str(source.args[0]) for source in sources_in(form) if source.op == "input"]
+        if field is not None and any(echoes(name, caption(scene.page, field)) for name in names):
+            weight.charge("named like its field", -NAMED_LIKE_FIELD)
+        found.append((form, weight))
+    fixed = Weight()
+    if field is not None and text:
+        if not any(fold(text) == fold(value) for _, value in known(scene)):
+            found += _worked_out(scene, text, sentence, field, loose)
+        if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or "shown" in words(sentence)):
+            fixed.charge("words left unexplained", UNEXPLAINED)
+    return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
+
+
+def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool) -> Iterator[tuple[Form, Weight]]:
+    copied = not _FROM_PAGE.isdisjoint(words(sentence)) or says(sentence, "copy paste")
+    # An option, or a text that the sentence spells out, is on the page anyway.
+    if copied or not (loose or includes(sentence, text)):
+        worth = ON_PAGE + ON_PAGE_SAID * copied + 4.0 * (len(text) > 24)
+        for i in _showing(scene.page, text, field):
+            yield from _made_of(scene, [i], text, sentence, worth)
+    if NUMBER.fullmatch(text):
+        said = says(f"{sentence} {scene.request}", _ARITHMETIC)
+        yield from _made_of(scene, _operands(scene.page, field, said), text, sentence, ON_PAGE + 2 * ON_PAGE_SAID)
+    for form in aggregates(scene, text, sentence):
+        yield form, weigh(form, scene, sentence) + Weight(credits={text: ON_PAGE_SAID + 2})
+
+
+def _made_of(
+    scene: Scene, rows: Sequence[int], text: str, sentence: str, worth: float
+) -> Iterator[tuple[Form, Weight]]:
+    """The forms that give a text from what some elements show. Each element stands in as an input, and is then described."""
+    stand_ins = {Form("input", f"§{i}"): i for i in rows}
+    beside = Scene(scene.page, scene.request, {**{f"§{i}": scene.page.content(i) for i in rows}, **scene.values})
+    made = [form for form in sources(beside, text) if not stand_ins.keys().isdisjoint(form.walk())] if rows else []
+    for form in sorted(made, key=lambda form: -weigh(form, beside, sentence).total)[:4]:
+        used = list(dict.fromkeys(part for part in form.walk() if part in stand_ins))
+        readings = [
+            [d for d in describe(scene, "read", [stand_ins[part]], sentence) if d.form.op == "the"][:3] for part in used
+        ]
+        for chosen in product(*readings):
+            whole, weight = form, Weight(weigh(form, beside, sentence).costs, {text: worth})
+            for part, described in zip(used, chosen, strict=True):
+                source = Form("text_of", described.form.child())
+                whole = source if whole == part else whole.replace(part, source)
+                weight += described.weight + Weight({"length": source.operator.cost})
+                # A short text stands on most pages, and finding it near a run's value proves little.
+                weight.charge(
+                    "short value", max(0.0, described.weight.coincidence - 2) * (len(text) < 3 and worth == ON_PAGE)
+                )
+            yield whole, weight
+
+
+def _operands(page: Page, field: int, any_number: bool) -> list[int]:
+    def fits(text: str) -> bool:
+        return len(text) < 80 and (bool(SUM.search(text)) or (any_number and len(NUMBER.findall(text)) == 1))
+
+    rows = np.flatnonzero(page.where("text", fits) & ~page.has(State.REQUEST) & ~interactive(page))
+    return [int(i) for i in rows[np.argsort(gaps(page, field, rows), kind="stable")[:OPERANDS]]]
+
+
+def _showing(page: Page, text: str, field: int) -> list[int]:
+    """A few elements that show a text, those that show nothing else first."""
+    wanted = text.strip()
+    has = page.where("text", lambda shown: fold(wanted) in fold(shown) and includes(shown, wanted))
+    has |= page.where("value", lambda shown: includes(shown, wanted)) & fields(page)
+    rows = [i for i in np.flatnonzero(has & ~page.has(State.REQUEST)).tolist()[:50] if i != field]
+    if not rows:
+        # A code may be shown in pieces.
+        starts = page.where("text", lambda shown: wanted.startswith(shown.replace(" ", "")))
+        near = (j for i in np.flatnonzero(starts)[:20].tolist() for j in (i, int(page["parent"][i])))
+        rows = [j for j in near if j >= 0 and page.text_of(j).replace(" ", "") == wanted]
+    return sorted(rows, key=lambda i: len(page.content(i)))[:2]
