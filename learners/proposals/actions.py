@@ -18,7 +18,7 @@ from learners.prior import sources_in
 from learners.proposals import values
 from learners.proposals.captions import Echo
 from learners.proposals.cues import KEYS, VERBS
-from learners.proposals.parts import Part
+from learners.proposals.parts import Part, commits
 from learners.proposals.said import Said, as_bits, lowest, positions
 from learners.proposals.targets import HEADS, Draft, gain
 from learners.proposals.values import Value
@@ -119,7 +119,7 @@ class Actions:
         else:
             article = said.saying("a", "an", "one") & (said.before(draft.said, 2) if draft.said else 0) & said.acting
             loose = (said.cue("any") | article) & free
-            by_look = any(part.form.op == "looks" for part in draft.parts)
+            by_look = any(part.form.op == "looks" and part.value for part in draft.parts)
             yield _Aim(Form("any", sought), found, loose, {"any" if loose or by_look else "several fit": 1})
         if (every := said.cue("every") & free) and (len(found) > 1 or op not in ("type", "select")):
             members = found_for(scene, op, "every", sought)
@@ -177,6 +177,8 @@ class Actions:
         elif op == "click":
             traits["click in a field"] = bool(fields(page)[target])
             traits["click on a list"] = target in page.options
+            by_mention = any(part.form.op == "mentioned" for part in draft.parts)
+            traits["routine word on page"] = 2 * (by_mention and commits(caption(page, target)))
             traits["a button"] = page.get("role", target) == "button"
         return traits
 

@@ -51,7 +51,7 @@ class Doubts:
     def traits(self, reading: Reading) -> dict[str, float]:
         left, parts = ~reading.said, reading.draft.parts if reading.draft else ()
         has_text = reading.form.op in ("type", "select", "press", "accept", "dismiss")
-        named = any(p.kind != "kind" and (p.said or p.value) for p in parts) or has_text
+        named = any(p.kind != "kind" and p.form.op != "current" and (p.said or p.value) for p in parts) or has_text
         one_of_many = reading.target is not None and records(self.scene.page)[reading.target] >= 0
         bound = any(part.value for part in parts)
         names = [name for name in self.names if name.said & left or (one_of_many and self._garbled(name, reading))]

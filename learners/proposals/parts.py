@@ -100,7 +100,9 @@ def described(scene: Scene, said: Said) -> Iterator[Part]:
     if scene.request and said.cue("mentioned") | said.cue("every"):
         yield Part(Form("mentioned"), "name", said.cue("mentioned"), {"in the request": 1}, ANY_VALUE)
     if scene.current is not None and said.cue("anaphor"):
-        yield Part(Form("current"), "name", said.cue("anaphor"), {"same element": 1})
+        is_object = said.verb is not None and bool(said.saying("it") >> said.verb + 1 & 1) and said.clause == 0
+        traits = {"same element": 1, "it is the object": is_object and said.content.bit_count() == 1}
+        yield Part(Form("current"), "name", said.cue("anaphor"), traits)
     yield from _looks(scene, said)
 
 
@@ -131,9 +133,9 @@ def _has_drawing(page: Page) -> bool:
 def unsaid(scene: Scene, said: Said) -> Iterator[Part]:
     """What a sentence may mean without naming it: a field that suits its value, or the button that sends the form."""
     yield from (Part(form, "name", 0, {"target unsaid": 1}) for form in _fields(scene.page))
-    commits = said.cue("committing") & said.acting
+    sending = said.cue("committing") & said.acting
     for form, submits in _submitting(scene.page).items():
-        yield Part(form, "name", commits, {"target unsaid": 1, "commits": bool(commits), "submits": submits})
+        yield Part(form, "name", sending, {"target unsaid": 1, "commits": bool(sending), "submits": submits})
 
 
 @derived
@@ -152,12 +154,12 @@ def field_form(page: Page, i: int) -> Form | None:
 def _submitting(page: Page) -> dict[Form, bool]:
     """The controls that seem to finish something, and whether each is its form's submit button."""
     pressed = (interactive(page) | page.has(State.CONTROL)) & targets(page) & ~page.among("role", "textbox", *TOGGLES)
-    worded = page.where("text", lambda text: len(text) < 30 and _commits(text)) | page.has(State.SUBMITS)
+    worded = page.where("text", lambda text: len(text) < 30 and commits(text)) | page.has(State.SUBMITS)
     texts = {caption(page, i): page.flagged(i, State.SUBMITS) for i in np.flatnonzero(pressed & worded)[:20].tolist()}
     return {Form("text", text): submits for text, submits in list(texts.items())[:4] if text}
 
 
-def _commits(text: str) -> bool:
+def commits(text: str) -> bool:
     return any(word.isalpha() and "committing" in cued_by(word, False) for word in words(text)[:1])
 
 

@@ -11,7 +11,7 @@ from dsl.forms import Form, Scene
 from dsl.inverse import attempt
 from dsl.operators.superlatives import superlatives_in
 from dsl.spans import DATE, NUMBER
-from dsl.structure import fields, interactive, records
+from dsl.structure import fields, interactive, records, targets
 from dsl.tables import Table
 from dsl.text import bare
 from learners.proposals.index import Phrase, index_of
@@ -36,9 +36,13 @@ _TABLES, _FEW = 4, 12
 def around(scene: Scene, said: Said, anchor: Part) -> Iterator[Part]:
     page, mask = scene.page, attempt(scene, anchor.form)
 
+    clicked = said.cue("own:click") & (0 if said.verb is None else 1 << said.verb)
+    is_object = bool(anchor.said & clicked << 1) and bool(interactive(page)[mask & targets(page)].all())
+
     def placed(op: str, kind: str, traits: Traits, cue: int = 0) -> Part:
         # Something lies beside any value on the page, so that is no coincidence.
         own = {name: n for name, n in anchor.traits.items() if kind != "place" or name not in _COINCIDENCES}
+        own["object as anchor"] = is_object
         return Part(Form(op, anchor.form), kind, anchor.said | cue, merged(own, traits), anchor.value, anchor.rival)
 
     few = np.count_nonzero(mask) <= _FEW

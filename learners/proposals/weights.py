@@ -46,6 +46,8 @@ PRIOR = {
     "direction left out": -2.0,
     "counted row": 5.0,
     "earlier clause alone": -1.5,
+    "object as anchor": -4.0,
+    "it is the object": 2.0,
     "in a record": 0.1,
     "in a section": 0.7,
     "after a caption": -0.1,

@@ -82,6 +82,7 @@ def done(page, ranking):
         ("Click Cancel if Save is greyed out", {}, "click cancel"),
         ("Get ready by clicking Reports", {}, "click reports"),
         ("Read the total", {}, "read total"),
+        ("Find order 1043. Click Edit beside it", {}, "click edit1043"),
         ("Press Enter", {}, "press Enter"),
         ("hover over Reports", {}, "hover reports"),
         ("Double-click Bob Lee", {}, "dblclick name1042"),
@@ -154,6 +155,24 @@ def test_that_row_is_the_row_of_the_step_before(office):
     ticked = office.among("id", "pick1043").argmax()
     ranking = rank_words("click Edit in that row", Scene(office, current=int(ticked)), load_backend(BACKEND))
     assert done(office, ranking) == "click edit1043"
+
+
+def test_a_relative_clause_does_not_point_at_the_step_before(office):
+    scene = Scene(office, current=int(office.among("id", "cancel").argmax()))
+    assert done(office, rank_words("Click whatever that gizmo unlocks", scene, load_backend(BACKEND))) is None
+    assert done(office, rank_words("Click it again", scene, load_backend(BACKEND))) == "click cancel"
+
+
+def test_the_dot_is_not_any_dot():
+    dots = [{"tag": "circle", "parent": 0, "fill": 255, "x": 20 * k, "width": 9, "height": 9} for k in range(3)]
+    page = Page.of([{"tag": "svg", "width": 200, "height": 200}, *dots])
+    assert done(page, rank(page, "Click the blue dot")) is None
+    assert done(page, rank(page, "Click a blue dot")) == "click"
+
+
+def test_the_button_that_every_request_names_is_not_what_is_asked_for(office):
+    action = rank(office, "Choose the one that is asked for", "Select DHL and click Save").votes[0].action
+    assert (action.verb, action.text) == ("select", "DHL")
 
 
 def test_a_drag_has_two_targets(office):
