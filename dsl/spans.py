@@ -31,6 +31,7 @@ _OPENERS = frozenset(
     """click enter select choose pick type put set make move give get open mark tick use show list check turn switch
     upgrade downgrade assign ship order schedule raise lower focus expand hi hello kindly write fill drag""".split()
 )
+_MARKERS = frozenset("from to for by on in at with into".split())
 _REACH = 6  # tokens of context that are compared on each side
 
 
@@ -118,11 +119,8 @@ def matching(example: str, around: str, request: str) -> str | None:
     if (middle := between(around, request) or slot.in_template(request)) is not None:
         wordy = len(FUNCTION_WORDS.intersection(middle.split())) > len(FUNCTION_WORDS.intersection(example.split()))
         longer = len(middle.split()) > len(example.split())
-        if (
-            '"' not in middle
-            if slot.kind == "quoted"
-            else not (longer and (wordy or slot.kind not in ("name", "words")))
-        ):
+        stretched = longer and (wordy or slot.kind not in ("name", "words"))
+        if not ('"' in middle if slot.kind == "quoted" else stretched):
             return middle
     ranked = sorted(slot.rivals(request), reverse=True)
     if not ranked or ranked[0][0] < 3.0:
@@ -176,11 +174,16 @@ class _Slot:
     def _score(self, request: str, start: int, end: int, left: int, right: int) -> float:
         text, kind = request[start:end], kind_of(request, start, end)
         before, after = _keys(request[:start])[::-1], _keys(request[end:])
-        for other in self.others:
-            fit = _run(_keys(self.taught[: other.start])[::-1], before) + _run(_keys(self.taught[other.end :]), after)
-            if other.kind == kind and fit > left + right + 1:
+        # "From" and "to" keep their values, in whatever order they come.
+        marker = before[:1] if _MARKERS.intersection(before[:1]) else None
+        marked = marker == self.left[:1] and kind == self.kind
+        for other in (other for other in self.others if other.kind == kind):
+            theirs = _keys(self.taught[: other.start])[::-1]
+            fit = _run(theirs, before) + _run(_keys(self.taught[other.end :]), after)
+            marked = marked and marker != theirs[:1]
+            if not marked and (fit > left + right + 1 or marker == theirs[:1] != self.left[:1]):
                 return 0.0  # it stands where another of the taught values stood
-        score = min(left, 3) * 0.75 + min(right, 3) * 0.75 + (1.5 if left and right else 0.0)
+        score = 1.5 * marked + min(left, 3) * 0.75 + min(right, 3) * 0.75 + (1.5 if left and right else 0.0)
         near = {*self.left[:3], *self.right[:3]} & {*before[:3], *after[:3]}
         score += 0.5 * sum(key.isalpha() and key not in ("the", "a") for key in near)
         if kind == self.kind != "words":

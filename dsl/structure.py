@@ -94,6 +94,15 @@ def outermost(page: Page, mask: Mask) -> Mask:
     return mask & (np.concatenate([[0], reach[:-1]]) <= np.arange(len(page)))
 
 
+@derived
+def sayers(page: Page) -> NDArray[np.int64]:
+    """For each element, the one that says all its text. A cell and the only span in it are one thing to read."""
+    texts, index = outermost(page, page["text"] != 0), np.arange(len(page))
+    wraps = (page.count_within(texts) == 1) & (page.count_within(fields(page)) == 0)
+    rows = np.append(np.flatnonzero(texts), 0)
+    return np.where(wraps, rows[np.searchsorted(rows[:-1], index)], index)
+
+
 def things(page: Page, mask: Mask) -> Indices:
     """The members of a set as a person would count them."""
     counted = mask & targets(page)

@@ -9,7 +9,7 @@ from dsl.actions import Action
 from dsl.forms import OPERATORS, Form, Scene
 from dsl.inverse import known
 from dsl.page import State
-from dsl.structure import TOGGLES, caption, control, is_listed
+from dsl.structure import TOGGLES, caption, control, is_listed, sayers
 from dsl.text import words
 from learners.comparisons import compares, is_superlative
 from learners.entered import values
@@ -30,7 +30,9 @@ _COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
 def normal(shown: Shown) -> tuple[str, Action]:
     """The operator for a demonstrated action, and the action with the target that the person meant."""
     action, page = shown.action, shown.scene.page
-    if action.target is None or action.verb in ("read", "type", "select", "upload"):
+    if action.target is not None and action.verb == "read":
+        return "read", replace(action, target=int(sayers(page)[action.target]))
+    if action.target is None or action.verb in ("type", "select", "upload"):
         return action.verb, action
     target = control(page, action.target)
     action = replace(action, target=target, onto=None if action.onto is None else control(page, action.onto))

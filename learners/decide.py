@@ -12,7 +12,7 @@ from dsl.meanings import ACTS, meanings
 from dsl.spans import entities, quoted
 from dsl.structure import caption
 from dsl.tasks import Reading, Step, Task
-from dsl.text import bare
+from dsl.text import bare, fold
 from learners.prior import SOURCES, TEXTUAL, is_bound
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
@@ -21,6 +21,9 @@ from learners.rewording import reworded, same_meaning
 SURE = 0.75  # the share of the posterior that must vote for an action
 REWORDED = 0.9  # how likely a control with the same meaning is to be the taught one
 _BY_MARKUP = frozenset(["id", "field", "word", "tag", "role"])
+_PROVISO = re.compile(
+    r"\b(?:not|never|no longer|\w+n't|dont|cannot|unless|except|cancell?ed|undo)\b(?! (?:forget|mind|hesitate))"
+)
 _ROUTINE = frozenset(["submit", "search", "confirm", "next", "save"])
 
 
@@ -94,17 +97,23 @@ def _explained(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
 
 
 def untaught(task: Task, request: str) -> str:
-    """What a request asks beyond the lesson's, where the task has no branch or list that could take it in."""
-    if not task.request or any(
-        part.op in ("listed", "asks", "equals", "if_given", "mentioned") for part in task.parts()
-    ):
+    """What a request says beyond the lesson's, where the task has no branch or list that could take it in."""
+    if not task.request or task.request == request:
         return ""
+    takes = {part.op for part in task.parts()}
+    provided = " ".join(str(part.args[0]) for part in task.parts() if part.op == "asks")
+    if provisos := _provisos(request) - _provisos(task.request) - _provisos(provided):
+        return f"The request says “{min(provisos)}”, which the lesson's did not, so it may not want the same."
     more = len(quoted(request)) > len(quoted(task.request)) and len(entities(request)) > len(entities(task.request))
-    return (
-        f"The request has a quoted value that the lesson had no place for: “{quoted(request)[-1].text}”."
-        if more
-        else ""
-    )
+    if more and takes.isdisjoint(["listed", "asks", "equals", "if_given", "mentioned"]):
+        return f"The request has a quoted value that the lesson had no place for: “{quoted(request)[-1].text}”."
+    return ""
+
+
+def _provisos(request: str) -> set[str]:
+    for span in entities(request):
+        request = request.replace(span.text, "") if span.kind != "name" or span.start else request
+    return {"not" if found.endswith("t") and found != "except" else found for found in _PROVISO.findall(fold(request))}
 
 
 def _errands(request: str) -> frozenset[str]:

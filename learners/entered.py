@@ -70,7 +70,7 @@ def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool)
 def _made_of(
     scene: Scene, rows: Sequence[int], text: str, sentence: str, worth: float
 ) -> Iterator[tuple[Form, Weight]]:
-    """The forms that give a text from what some elements show. Each element stands in as an input, and is then described."""
+    """The forms that give a text from what some elements show. Each stands in as an input, and is then described."""
     stand_ins = {Form("input", f"§{i}"): i for i in rows}
     beside = Scene(scene.page, scene.request, {**{f"§{i}": scene.page.content(i) for i in rows}, **scene.values})
     made = [form for form in sources(beside, text) if not stand_ins.keys().isdisjoint(form.walk())] if rows else []

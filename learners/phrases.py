@@ -25,7 +25,8 @@ _SUBJECTS = frozenset("i we you d ll just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
 _BRANCH = re.compile(
-    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,| (?:i|we|you|then|just|click|press)\b)|(?<!asks )(?<!ask )(?<!see )(?<!check )if|unless|in case|"
+    rf"({_QUOTE})|(?:\b(?:and|but|or|only)\s+)*\b(if not(?=,| (?:i|we|you|then|just|click|press)\b)"
+    r"|(?<!asks )(?<!ask )(?<!see )(?<!check )if|unless|in case|"
     r"(?<!for )as long as|provided that|whenever|when|otherwise|or else|"
     r"(?<=, )else)\b",
     re.IGNORECASE,
@@ -39,7 +40,7 @@ _CONTINUING = re.compile(
     r"\b(?:again|the rest|others|other (?:ones|\w+[^s ]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b"
 )
 _ANYTHING = re.compile(
-    r"\b(?:anything|everything) (?=(?:over|above|under|below) \W?\d\S* (?:I|we|gets?|goes|needs)\b)", re.IGNORECASE
+    r"\b(?:any|every)thing (?=(?:over|above|under|below) \W?\d\S* (?:I|we|gets?|goes|needs)\b)", re.IGNORECASE
 )
 _OTHERWISE = ("otherwise", "or else", "else", "if not")
 _IDLE = re.compile(
@@ -94,7 +95,9 @@ def _add(found: list[Part], opener: str, text: str) -> None:
     opener = "when" if opener.startswith("when") else opener if opener == "unless" else "if"
     condition, deed = _split(text)
     trails = bool(found) and not found[-1].condition
-    if trails and (not deed or re.match(r"(?:or|and)\b", deed)):
+    if trails and not deed and (idle := re.search(r",\s*(?:but |or |and )?((?:skip|leave)\b.*)", found[-1].deed)):
+        found[-1:] = [Part(found[-1].deed[: idle.start()]), Part(idle[1], condition, opener)]
+    elif trails and (not deed or re.match(r"(?:or|and)\b", deed)):
         found[-1] = replace(found[-1], condition=condition, opener=opener, trailing=True)
         found += [Part(deed)] if deed else []
     else:

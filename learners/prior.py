@@ -15,6 +15,7 @@ import numpy as np
 from dsl.forms import Form, Scene, Type, conjuncts
 from dsl.inverse import attempt, sources
 from dsl.meanings import FUNCTION_WORDS, meaning
+from dsl.operators.actions import able
 from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
@@ -133,7 +134,7 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
         weight.credits[""] = SAME_RECORD
     if part.op == "describes":
         weight.credits["figure"] = PLAIN_WORD + 2
-    if part.op == "mentioned" and element is not None:
+    if part.op == "mentioned" and element is not None and not able(scene.page, "type")[element]:
         text = scene.page.text_of(element) or scene.page.get("label", element)
         weight.credits[fold(text)] = min(_worth(scene, text, None), PLAIN_WORD + 2)
     outer = part if part.operator.gives is Type.TEXT else next(iter(part.args), "")

@@ -15,10 +15,10 @@ import numpy as np
 
 from dsl.forms import Form, Scene, both
 from dsl.inverse import Link, attempt, guesses, links
-from dsl.operators.actions import able
+from dsl.operators.actions import able, to_read
 from dsl.operators.sets import members
 from dsl.page import Mask, State
-from dsl.structure import caption, interactive, is_listed, outermost
+from dsl.structure import caption, interactive, is_listed
 from dsl.text import words
 from learners import prior
 from learners.comparisons import exclusions, row_choices
@@ -109,7 +109,11 @@ class _Search:
             for draft in sorted(drafts, key=lambda draft: -draft.promise)[: 2 * PARTS]:
                 mask = attempt(scene, *draft.parts)
                 if len(checked) < most and mask is not None and mask[self.group].all():
-                    mask = outermost(scene.page, mask & self.able) if self.op == "read" else mask & self.able
+                    mask = (
+                        scene.page.only(to_read(scene.page, mask & self.able))
+                        if self.op == "read"
+                        else mask & self.able
+                    )
                     checked.setdefault(draft.parts, replace(draft, bits=_bits(mask) | self.wanted))
         return list(checked.values())
 

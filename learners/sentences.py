@@ -13,7 +13,8 @@ from dsl.text import stem, words
 _OPENING = re.compile(
     r"^(?:(?:first(?:ly)?(?! (?:name|one|row|result|link|item|box|field|tab)s?\b)(?: of all)?"
     r"|next(?=,| i\b| we\b| you\b)"
-    r"|last(?:ly|(?=,))|finally|then|now|and|so|(?:ok(?:ay)?|right|alright)(?=,| so\b| now\b)|after that|please)\b[\s,]*)+(?=\w)",
+    r"|last(?:ly|(?=,))|finally|then|now|and|so"
+    r"|(?:ok(?:ay)?|right|alright)(?=,| so\b| now\b)|after that|please)\b[\s,]*)+(?=\w)",
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"""("[^"]*"|“[^”]*”)|(?:,(?!\d{3})|;|\.(?!\S)| [-–—] |\b(?:and|then)\b)+""", re.IGNORECASE)

@@ -12,7 +12,7 @@ from dsl.forms import Form, Scene, Type, operator
 from dsl.operators.sets import noun_phrase, preferred
 from dsl.page import Indices, Mask, Page, State, derived
 from dsl.spans import items
-from dsl.structure import TOGGLES, caption, fields, interactive, make, outermost, records, targets
+from dsl.structure import TOGGLES, caption, fields, interactive, make, outermost, records, sayers, targets
 from dsl.text import bare, words
 
 E, TEXT, WORD, TARGET, ACTION = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.TARGET, Type.ACTION
@@ -69,10 +69,14 @@ def able(page: Page, op: str) -> Mask:
     return _able(page).get(op, targets(page))
 
 
+def to_read(page: Page, mask: Mask) -> Indices:
+    return np.asarray(sayers(page)[outermost(page, mask)])
+
+
 def found_for(scene: Scene, op: str, quantifier: str, sought: Form) -> tuple[int, ...]:
     page = scene.page
     mask = scene.evaluate(sought) & able(page, op)
-    rows = np.flatnonzero(outermost(page, mask) if op == "read" else mask)
+    rows = to_read(page, mask) if op == "read" else np.flatnonzero(mask)
     if quantifier == "every":
         return tuple(i for i in rows.tolist() if i not in scene.done)
     rows = preferred(scene, sought, rows)

@@ -65,7 +65,7 @@ def is_blank(text: str) -> bool | None:
     """Whether a condition says that the value at hand is blank, or that there is one. None if it says neither."""
     said = " ".join(words(text))
     has_one = re.search(r"\b(?:(?:have|has|got|is|s|gave(?: us| me)?|t) (?:one|any)|given|provided)$", said)
-    blank = re.fullmatch(r"(?:(?:it|that|there) (?:is |s )?)?(?:not )?(?:blank|empty|missing|none)", said)
+    blank = re.fullmatch(r"(?:(?:its?|that|there) (?:is |s )?)?(?:not )?(?:blank|empty|missing|none)", said)
     return bool(blank) != bool(_NEGATION.search(text)) if has_one or blank else None
 
 

@@ -19,6 +19,8 @@ def value(text, request="", **values):
         ("Please move Ann Lee to the Gold tier", "Ann Lee", "Please move Bo van Dyke to the Trade tier", "Bo van Dyke"),
         ("Please move Ann Lee to the Gold tier", "Gold", "Could you put Bo Park in the Trade tier?", "Trade"),
         ("Please move Ann Lee to the Gold tier", "Ann Lee", "Could you put Bo Park in the Trade tier?", "Bo Park"),
+        ("Move 12 from Leeds to Bristol.", "Leeds", "Hi! Send 30 to Derby from Bristol? Thanks", "Bristol"),
+        ("Move 12 from Leeds to Bristol.", "Bristol", "Hi! Send 30 to Derby from Bristol? Thanks", "Derby"),
         ("Promote Ann Lee today", "Ann Lee", "Promote Cy Dunn today", "Cy Dunn"),
         ("Refund 12.50 to ann@example.org", "12.50", "Send bo@example.org a refund of 7", "7"),
         (
@@ -72,6 +74,10 @@ def test_a_date_whose_day_and_month_could_be_swapped_has_no_value_without_an_ord
 def test_a_span_of_the_request_is_not_pieced_together():
     found = sources(Scene(Page.of([]), "Fly from Westerly, RI today"), "Westerly, RI")
     assert [form.op for form in found] == ["matching"]
+
+
+def test_months_are_put_in_order_within_a_year():
+    assert value('less("2027-03", "2027-04")') and not value('less("2028-01", "2027-12")')
 
 
 def test_lists_may_be_empty_or_longer_than_the_taught_one():

@@ -48,6 +48,7 @@ async def test_a_request_for_something_that_was_not_taught_stops(chore):
         /click 'button >> nth=2'""",
     )
     assert await chore.replay(request="Delete invoice A-3") == ("done", ["Remove A-3"])
+    assert await chore.replay(request="Do not delete invoice A-3") == ("unsure", [])
     assert await chore.replay(request="Archive invoice A-3") == ("unsure", [])
 
 
@@ -89,3 +90,30 @@ async def test_an_unknown_overlay_is_closed_if_it_can_be_and_never_agreed_to(cho
         ["asked"],
     )
     assert await chore.replay(f"{QUOTE}{offer}</div>") == ("unsure", [])
+
+
+async def test_the_shown_case_may_be_the_otherwise(chore):
+    await chore.teach(
+        chore.table(HEADINGS, INVOICES, "Approve", "Escalate"),
+        """/input invoice A-2
+        If the amount is over 500 I escalate it, otherwise I approve it
+        /click 'button >> nth=2'""",
+    )
+    assert await chore.replay(invoice="A-1") == ("done", ["Escalate A-1"])
+
+
+async def test_a_step_is_skipped_where_its_input_is_blank(chore):
+    await chore.teach(
+        """<label>Firm <input id=f value=None></label><label>Title <select id=t><option>Mx<option>Dr</select></label>
+        <button onclick="did(f.value, t.value)">Print</button>""",
+        """/input company Oxbow
+        /input title Dr
+        company if they have one
+        /type '#f' Oxbow
+        then the title, but skip it when it is blank
+        /select '#t' Dr
+        print
+        /click button""",
+    )
+    assert await chore.replay(company="", title="") == ("done", ["None Mx"])
+    assert await chore.replay(company="Fen", title="Dr") == ("done", ["Fen Dr"])

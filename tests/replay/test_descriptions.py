@@ -125,3 +125,27 @@ async def test_a_text_that_is_copied_from_the_page_follows_the_page(chore):
         /click button""",
     )
     assert await chore.replay(page("ZP-9")) == ("done", ["ZP-9"])
+
+
+async def test_a_number_is_worked_out_from_an_input_and_the_page(chore):
+    def page(rate):
+        return f"""<dl><dt>Rate<dd>£{rate}</dl><label>Total <input id=t></label>
+            <button onclick="did(t.value)">Send</button>"""
+
+    await chore.teach(page(85), "/input nights 3\nEnter the nights times the rate\n/type '#t' 255\n/click button")
+    assert await chore.replay(page(120), nights="7") == ("done", ["840"])
+
+
+async def test_an_indefinite_article_does_not_make_every_add_link_right(chore):
+    def page(*kinds):
+        return chore.table(["Kind"], [[kind] for kind in kinds], "Add")
+
+    await chore.teach(page("Products", "Orders"), "add a product\n/click 'button >> nth=0'")
+    assert await chore.replay(page("Customers", "Products")) == ("done", ["Add Products"])
+
+
+async def test_a_cell_and_the_span_in_it_are_one_thing_to_read(chore):
+    page = chore.table(["Order", "Tracking"], [("S-1", "<code>ZX1</code>"), ("S-2", "<code>ZX2</code>")])
+    await chore.teach(page, "/input order S-1\nOkay so first note its tracking\n/read 'code >> nth=0' tracking")
+    assert await chore.replay(order="S-2") == ("done", [])
+    assert chore.outcome.outputs == {"tracking": "ZX2"}

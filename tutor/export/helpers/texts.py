@@ -94,7 +94,7 @@ def same_text(one: str, other: str) -> bool:
 
 def size(text: str) -> Decimal:
     """What a number or an ISO date is compared by."""
-    return Decimal(text.replace("-", "")) if re.fullmatch(r"\d{4}-\d\d-\d\d", text) else number(text)
+    return Decimal(text.replace("-", "")) if re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text) else number(text)
 
 
 def respell(text: str, order: str, spelling: str) -> str:
