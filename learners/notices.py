@@ -11,7 +11,7 @@ from dsl.inverse import known
 from dsl.meanings import FUNCTION_WORDS
 from dsl.operators.appearance import family
 from dsl.page import Mask, Page, State, derived
-from dsl.structure import caption, fields, interactive, outermost, overlays
+from dsl.structure import caption, fields, interactive, outermost, overlays, records
 from dsl.text import code_words, fold, stem, words
 
 _NOTICE = frozenset("alert toast snackbar flash notification messagelist success feedback notice confirmation".split())
@@ -20,6 +20,15 @@ _COMPLAINING = re.compile(
     r"\b(?:errors?|invalid|fail(?:ed|ure)|cannot|can't|couldn't|could not|unable|denied|refused|incorrect|wrong|sorry"
     r"|already|required|must|try again|not (?:be |been )?(?:saved|sent|found|allowed|valid|available|permitted))\b"
 )
+_SUCCEEDING = re.compile(
+    r"^thank|\bsuccess|\b(?:saved|recorded|received|sent|created|added|updated|complete|completed|confirmed|booked|placed"
+    r"|submitted|paid|deleted|removed|cancell?ed)[.!]?$|\b(?:has|have) been\b",
+    re.IGNORECASE,
+)
+_SIGNING_IN = re.compile(
+    r"^(?:please )?(?:sign|log) ?(?:in|on)\b|\bsession (?:has )?(?:expired|timed out)|\bsigned out\b", re.IGNORECASE
+)
+_PROSE = 200  # texts that are looked through for a word of success
 _LONGEST = 300  # characters; a longer text is content
 
 
@@ -49,6 +58,24 @@ def _notices(page: Page) -> dict[int, bool]:
     return found
 
 
+@derived
+def _prose(page: Page) -> Mask:
+    """The short texts outside controls, tables and the request."""
+    apart = page.subtrees(interactive(page) | page.among("role", "row") | page.has(State.REQUEST))
+    return page.where("text", lambda text: len(text) <= _LONGEST) & ~apart
+
+
+def _successes(page: Page) -> list[str]:
+    """A page of thanks confirms as well as a notice does."""
+    rows = np.flatnonzero(_prose(page) & (records(page) < 0))[:_PROSE].tolist()
+    return [text for i in rows if _SUCCEEDING.search(text := page.text_of(i)) and len(words(text)) > 1]
+
+
+def _wants_sign_in(page: Page) -> bool:
+    headings = page.among("role", "heading") | page.only(list(_notices(page)))
+    return bool(fields(page).any()) and any(_SIGNING_IN.search(page.text_of(i)) for i in np.flatnonzero(headings)[:20])
+
+
 def answers(before: Scene, after: Page) -> tuple[list[str], list[str]]:
     """The notices that are new since a look: the neutral ones, then the complaints."""
     standing = {before.page.text_of(i) for i in _notices(before.page)}
@@ -56,6 +83,10 @@ def answers(before: Scene, after: Page) -> tuple[list[str], list[str]]:
     for i, faulty in _notices(after).items():
         if (text := after.text_of(i)) not in standing:
             (complaints if faulty or complains(text, before) else neutral).append(text)
+    if not neutral:
+        neutral = [text for text in _successes(after) if not before.page.among("text", text).any()]
+    if _wants_sign_in(after) and not _wants_sign_in(before.page):
+        complaints.append("Sign in")
     was_invalid = before.page["uid"][before.page.has(State.INVALID)]
     for i in np.flatnonzero(after.has(State.INVALID) & ~np.isin(after["uid"], was_invalid))[:3].tolist():
         complaints.append(f"{caption(after, i) or 'a field'} is marked as invalid")
@@ -95,7 +126,7 @@ def repeated_in(taught: str, text: str) -> bool:
 
 
 def confirms(taught: str, page: Page) -> bool:
-    return any(repeated_in(taught, page.text_of(i)) for i in _notices(page))
+    return any(repeated_in(taught, text) for text in (*map(page.text_of, _notices(page)), *_successes(page)))
 
 
 def question(before: Page, after: Page) -> str:

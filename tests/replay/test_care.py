@@ -73,3 +73,10 @@ async def test_a_row_further_down_a_list_that_loads_as_it_scrolls(chore):
         more(); onscroll = () => scrollY + innerHeight > document.body.offsetHeight - 200 && more()</script>"""
     await chore.teach(page, "/input part P1\nPick the part\n/click 'button >> nth=1'")
     assert await chore.replay(part="P40") == ("done", ["P40"])
+
+
+async def test_a_page_of_thanks_is_a_confirmation_and_a_sign_in_page_is_none(chore):
+    await chore.teach(form("did(c.value); document.body.innerHTML = '<p>Your code is recorded.'"), LESSON)
+    assert await chore.replay(code="B") == ("done", ["B"])
+    assert await chore.replay(form("document.body.innerHTML = '<h1>Codes</h1>'"), code="B") == ("unsure", [])
+    assert await chore.replay(form("document.body.innerHTML = '<h1>Sign in</h1><input>'"), code="B") == ("failed", [])
