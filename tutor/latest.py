@@ -16,6 +16,7 @@ class Latest:
         self._work = work
         self._wanted = asyncio.Event()
         self.idle = True
+        self.ran = asyncio.Event()  # set after each run, for whoever has cleared it
 
     def request(self) -> None:
         self.idle = False
@@ -27,3 +28,4 @@ class Latest:
             self._wanted.clear()
             await self._work()
             self.idle = not self._wanted.is_set()
+            self.ran.set()

@@ -231,3 +231,11 @@ async def test_neither_begins_another_example_and_zero_skips(notebook, orders_pa
         await person.sees("again.")
         await person.press("<tab>", person.hint("Edit", 2), "<enter>")
         assert len(person.teaching.cells[0].actions[0].advice.examples) == 1
+
+
+async def test_a_long_line_scrolls_with_the_cursor(notebook, orders_page):
+    async with notebook(orders_page(), (80, 24)) as person:
+        await person.press("# begins " + "-" * 90 + " ends")
+        await person.sees(" ends")
+        await person.press("<home>")
+        await person.sees("# begins")

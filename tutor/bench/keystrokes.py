@@ -58,7 +58,8 @@ async def measure(elements: int, backend: str | None = None) -> Latency:
                         start = perf_counter(), process_time()
                         app.post_message(events.Key(key, key))
                         while app.notebook.actions.ranked.preview.line != sentence[:end]:
-                            await asyncio.sleep(0.001)
+                            app.notebook.ranking.ran.clear()
+                            await app.notebook.ranking.ran.wait()
                         wall.append(perf_counter() - start[0])
                         processor.append(process_time() - start[1])
             return Latency(len(teaching.page), wall, processor)

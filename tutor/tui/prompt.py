@@ -9,7 +9,9 @@ from textual import events
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.widgets import Input, OptionList
 
 from sessions import edits
@@ -46,6 +48,8 @@ class Prompt(Input):
         Binding("down", "move(1)", show=False),
         Binding("tab", "complete", show=False),
     ]
+    # Textual's own lays the whole screen out again for each character, although the prompt's box never changes.
+    virtual_size = Reactive(Size(0, 0))
 
     def __init__(self, teaching: Teaching, menu: Completions) -> None:
         super().__init__(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
@@ -147,6 +148,7 @@ class Notebook(Screen[None]):
             self._advise()
 
         await self.desk.attempt(rank)
+        self.call_after_refresh(gc.collect, 1)  # between keys, so that it does not fall due in the middle of one
 
     def _mark(self) -> None:
         self.page.expected = self.actions.chosen

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -77,6 +78,8 @@ class TutorApp(App[None]):
     def on_load(self) -> None:
         # From Python 3.12 on Textual makes every task on the loop start eagerly, which the browser's do not expect.
         asyncio.get_running_loop().set_task_factory(None)
+        # Drawing makes so many small objects that by default collecting takes a quarter of the time, in long pauses.
+        gc.set_threshold(20_000, 20, 20)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         yield SystemCommand("Theme", "Change the colours, to light ones for instance", self.action_change_theme)
