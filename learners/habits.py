@@ -27,6 +27,7 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
     page, target, after = move.page, move.target, move.shown.after
     commits = move.shown.sent or may_commit(move.action, page, after)
     neutral, complaints = notices.answers(move.scene, after) if after and commits else ([], [])
+    standing = [text for text in notices.standing_complaints(move.scene) if text != notices.SIGN_IN] if commits else []
     gists = [notices.wording(text, move.scene) for text in neutral]
     return Habits(
         name=move.name if target >= 0 and interactive(page)[target] and len(move.name) <= 80 else "",
@@ -37,7 +38,7 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
         changes=bool(commits and after and notices.differs(page, after)),
         asks=bool(commits and after and notices.question(page, after)),
         confirmation=max(gists, key=len, default=""),
-        complaint=notices.gist(" ".join(complaints), move.scene),
+        complaint=notices.gist(" ".join(complaints + standing), move.scene),
     )
 
 

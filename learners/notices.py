@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _SUCCEEDING = re.compile(
 _SIGNING_IN = re.compile(
     r"^(?:please )?(?:sign|log) ?(?:in|on)\b|\bsession (?:has )?(?:expired|timed out)|\bsigned out\b", re.IGNORECASE
 )
+SIGN_IN = "Sign in"
 _PROSE = 200  # texts that are looked through for a word of success
 _LONGEST = 300  # characters; a longer text is content
 
@@ -86,11 +88,15 @@ def answers(before: Scene, after: Page) -> tuple[list[str], list[str]]:
     if not neutral:
         neutral = [text for text in _successes(after) if not before.page.among("text", text).any()]
     if _wants_sign_in(after) and not _wants_sign_in(before.page):
-        complaints.append("Sign in")
+        complaints.append(SIGN_IN)
     was_invalid = before.page["uid"][before.page.has(State.INVALID)]
     for i in np.flatnonzero(after.has(State.INVALID) & ~np.isin(after["uid"], was_invalid))[:3].tolist():
         complaints.append(f"{caption(after, i) or 'a field'} is marked as invalid")
     return neutral, complaints
+
+
+def standing_complaints(scene: Scene) -> list[str]:
+    return answers(replace(scene, page=Page.of([])), scene.page)[1]
 
 
 def complains(text: str, scene: Scene) -> bool:

@@ -17,6 +17,7 @@ VERBS = (
     "switch move turn flip page scroll read note copy get take ignore change clear remove delete approve cancel say "
     "answer activate enable disable continue carry look search guess make upload attach drag hover create assign"
 )
+DONE_ANYWAY = "wait scroll"  # a replay waits and scrolls by itself
 _BEFORE_NO_VERB = frozenset(
     """to the a an is are was be not isn t isnt no this that its their next says say said asks ask wants want for or and
     on in of already still s any first last each""".split()

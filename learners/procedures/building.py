@@ -10,7 +10,7 @@ from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, Node, Stop, Task, Until
 from learners.alignment import Move, script
 from learners.lesson import Cell
-from learners.phrases import Part, commands, continues, parts, quantifies, repeats
+from learners.phrases import DONE_ANYWAY, Part, commands, continues, parts, quantifies, repeats
 from learners.prior import is_bound
 from learners.procedures import described, guards, repeating, revealing, steering
 from learners.procedures.blocks import Block, inexpressible
@@ -18,8 +18,6 @@ from learners.procedures.conditions import about_request, is_absence
 from learners.procedures.steps import Learned, Learner, set_of
 from learners.protocol import Backend
 from learners.sentences import says
-
-_DONE_ANYWAY = "wait scroll"  # a replay waits and scrolls by itself
 
 
 def learn(cells: Sequence[Cell], backend: Backend) -> Task:
@@ -94,7 +92,7 @@ class _Builder:
             search = revealing.described_search((self.search.id,), self.search.sentence, step, move.scene)
         elif revealing.searches(move.sentence) and move.position == 0:
             search = revealing.described_search(move.cells, move.sentence, step, move.scene)
-        elif repeats(move.words) and not says(move.words, _DONE_ANYWAY):
+        elif repeats(move.words) and not says(move.words, DONE_ANYWAY):
             return Learned((inexpressible(move.cells, Part(move.words)),), 1)
         before = search or revealing.implied_search(move, step, self.earlier)
         return Learned((before, step) if before else (step,), 1)
@@ -124,7 +122,7 @@ class _Builder:
             self.blocks[-1] = replace(last, nodes=(repeating.with_pages(loop),))
         elif revealing.searches(sentence) and following:
             self.search = cell
-        elif (continues(sentence) or repeats(sentence)) and not alternative and not says(sentence, _DONE_ANYWAY):
+        elif (continues(sentence) or repeats(sentence)) and not alternative and not says(sentence, DONE_ANYWAY):
             if not last.has(ForEach, Until):
                 self.blocks.append(Block((inexpressible((cell.id,), Part(sentence)),)))
         else:
@@ -133,6 +131,8 @@ class _Builder:
 
     def _described_part(self, cell: int, part: Part, following: Sequence[Move]) -> None:
         last = self.blocks[-1] if self.blocks else Block(())
+        if commands(part.deed, DONE_ANYWAY):
+            return
         if part.idle and (not part.opener or not last.moves or guards.is_covered(part, last)):
             return
         absent = is_absence(part.condition) and bool(following)

@@ -15,7 +15,7 @@ from dsl.operators.actions import found_for
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop
 from learners.lesson import Cell
-from learners.phrases import VERBS, Part, commands, parts, quantifies
+from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, parts, quantifies
 from learners.prior import is_bound
 from learners.procedures.blocks import Block, Branch, inexpressible, uses
 from learners.procedures.conditions import (
@@ -101,7 +101,7 @@ def _deeds(deed: str) -> list[str]:
             pieces[-1] += f", {clause}" if commands(clause, VERBS) else f" and {clause}"
         else:
             pieces.append(clause)
-    return [piece for piece in pieces if not commands(piece, "skip ignore")]
+    return [piece for piece in pieces if not commands(piece, f"skip ignore {DONE_ANYWAY}")]
 
 
 def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:

@@ -13,7 +13,7 @@ from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, If, Reading, Step
 from dsl.text import words
 from learners.alignment import Move
-from learners.phrases import Part, parts
+from learners.phrases import DONE_ANYWAY, Part, commands, parts
 from learners.prior import is_bound
 from learners.procedures.blocks import Block, inexpressible, uses
 from learners.procedures.conditions import (
@@ -47,6 +47,8 @@ def guarded(block: Block, before: Move | None) -> Block:
 def is_covered(part: Part, block: Block) -> bool:
     """Whether the block already does what a condition says, by its loop or by its own reading."""
     form, text = block.form, part.condition
+    if commands(part.deed, DONE_ANYWAY):
+        return True
     if is_said_search(block.nodes) and (not about_request(text) or searches(block.moves[0].sentence)):
         return True
     if form is None or form.op in ("accept", "dismiss") or block.has(ForEach):
@@ -75,6 +77,10 @@ def _conditional(block: Block, part: Part) -> Block:
         found = [form for form in found if uses(form, "input", "asks", "quoted") and not anchors_of(block.form)]
     holding = next((form for form in found if attempt(move.scene, form)), None)
     of_target = holding is None or (_in_overlay(move) and not uses(holding, "input", "asks", "less", "equals"))
+    # To skip a given record that is not there, the teacher must have said that it may not be.
+    needed = says(part.condition, "needed necessary need") and block.form is not None and is_bound(block.form)
+    if needed and holding is None:
+        return block
     if part.opener != "unless" and about_presence(part.condition) and of_target:
         return _optional(block) if part.opener == "if" or _in_overlay(move) else block
     if holding is not None:

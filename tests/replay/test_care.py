@@ -71,8 +71,9 @@ async def test_a_row_further_down_a_list_that_loads_as_it_scrolls(chore):
         $('ul').insertAdjacentHTML('beforeend',
             `<li style="height: 90px"><b>P${n}</b> <button onclick="did('P${n}')">Pick</button>`) }
         more(); onscroll = () => scrollY + innerHeight > document.body.offsetHeight - 200 && more()</script>"""
-    await chore.teach(page, "/input part P1\nPick the part\n/click 'button >> nth=1'")
+    await chore.teach(page, "/input part P1\nPick the part (scroll if needed)\n/click 'button >> nth=1'")
     assert await chore.replay(part="P40") == ("done", ["P40"])
+    assert await chore.replay(part="P99") == ("unsure", [])
 
 
 async def test_a_page_of_thanks_is_a_confirmation_and_a_sign_in_page_is_none(chore):
@@ -80,3 +81,9 @@ async def test_a_page_of_thanks_is_a_confirmation_and_a_sign_in_page_is_none(cho
     assert await chore.replay(code="B") == ("done", ["B"])
     assert await chore.replay(form("document.body.innerHTML = '<h1>Codes</h1>'"), code="B") == ("unsure", [])
     assert await chore.replay(form("document.body.innerHTML = '<h1>Sign in</h1><input>'"), code="B") == ("failed", [])
+
+
+async def test_an_error_that_appeared_while_filling_in_stops_the_commit(chore):
+    await chore.teach(form("did(c.value)"), LESSON)
+    check = "<p id=e class=error></p><script>c.oninput = () => e.textContent = 'No such code'</script>"
+    assert await chore.replay(form("did(c.value)", check), code="B") == ("failed", [])

@@ -13,13 +13,15 @@ from tutor.browser.effects import Effect
 from tutor.replay.outcome import Halt
 
 
+def new_complaints(habits: Habits, before: Scene, after: Page) -> list[str]:
+    """The errors that have appeared since a look, but for those that the lesson had too."""
+    found = notices.answers(before, after)[1]
+    return [text for text in found if not notices.repeated_in(notices.gist(text, before), habits.complaint)]
+
+
 def refusal(habits: Habits, before: Scene, after: Page, effect: Effect) -> Halt | None:
     """What shows that the site did not take the work."""
-    complaints = [
-        text
-        for text in notices.answers(before, after)[1]
-        if not (habits.complaint and notices.repeated_in(notices.gist(text, before), habits.complaint))
-    ]
+    complaints = new_complaints(habits, before, after)
     # A page that confirms the work may well carry a warning about something else.
     confirmed = habits.confirmation and notices.confirms(habits.confirmation, after)
     if complaints and not (confirmed and effect.navigated):

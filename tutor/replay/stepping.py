@@ -55,6 +55,7 @@ class Stepper:
         self.state, self._backend, self._taught, self._watcher, self._dry_run = state, backend, taught, watcher, dry_run
         self.clear_the_way: Callable[[], Awaitable[bool]] | None = None  # runs any taught step for a notice
         self._filled: dict[int, tuple[str, str]] = {}  # by uid: what a field held once filled in, and how it was put
+        self._blank_form: Scene | None = None  # the page before anything was filled in on it
         self._open: _Commit | None = None
         self._just_committed = False
         self._form: Form | None = None
@@ -152,7 +153,9 @@ class Stepper:
             if commits:
                 raise DryRunEnded
         if commits:
-            self._read_back()
+            self._read_back(step)
+        elif action.verb in ("type", "select", "upload") and self._blank_form is None:
+            self._blank_form = scene
         was_acted, state.acted = state.acted, state.acted or commits
         try:
             effect = await state.tab.perform(action, page)
@@ -160,6 +163,8 @@ class Stepper:
             state.acted = was_acted
             raise
         state.acted |= effect.sent
+        if effect.navigated:
+            self._blank_form = None
         state.actions += 1
         if action.verb != "read":
             await state.look()
@@ -195,8 +200,10 @@ class Stepper:
             if (row := row_of(self.state.page, uid)) is not None:
                 self._filled[uid] = self.state.page.content(row), describe(action, scene.page)
 
-    def _read_back(self) -> None:
-        page = self.state.page
+    def _read_back(self, step: Step) -> None:
+        page, blank, self._blank_form = self.state.page, self._blank_form, None
+        if blank and (complaints := checks.new_complaints(step.habits, blank, page)):
+            raise Halt(f"the page says “{shorten(complaints[0], 200)}”, so nothing was sent", "failed")
         for uid, (value, how) in self._filled.items():
             if (row := row_of(page, uid)) is not None and not same_value(value, page.content(row)):
                 raise Halt(f"the page changed a value after tutor had entered it ({how}), so nothing was sent")
