@@ -14,7 +14,7 @@ FUNCTION_WORDS = frozenset(
 
 # A line is one meaning. Near meanings with another effect (pause and end, archive and delete) stay apart.
 _ACTS = """
-submit send request file apply
+submit send request apply
 save store keep update
 delete remove trash bin erase discard
 edit modify change amend pencil pen

@@ -142,6 +142,8 @@ def _look_alike(step: Step, scene: Scene, ranking: Ranking) -> str:
     form, target, old = step.readings[0].form, ranking.votes[0].action.target, step.habits.name
     if target is None or not (step.habits.commits and old) or form.op != "click" or not _by_markup(form):
         return ""
+    if len(old) <= 3 and old.isupper() and old != "OK":
+        return ""  # initials are the user's, and no wording
     new = caption(scene.page, target)
     same = re.sub(r"\d+", "", bare(old)) == re.sub(r"\d+", "", bare(new)) or same_meaning(old, new, step.words)
     return "" if same else f"sought the control that said “{old}”, but it now says “{new}”"

@@ -68,7 +68,7 @@ def describe(scene: Scene, op: str, group: Sequence[int], sentence: str, every: 
     return [described for _, described in sorted(found, key=lambda pair: -pair[0])[:KEPT]]
 
 
-def _bits(mask: Mask) -> int:
+def bits_of(mask: Mask) -> int:
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
@@ -78,8 +78,8 @@ class _Search:
         self.scene, self.op, self.group, self.sentence, self.target = scene, op, group, sentence, group[0]
         self.able = able(scene.page, op).copy()
         self.able[list(group)] = True
-        self.wanted = _bits(scene.page.only(group))
-        self.everything = _bits(self.able)
+        self.wanted = bits_of(scene.page.only(group))
+        self.everything = bits_of(self.able)
         name = caption(scene.page, self.target) if op != "read" else ""
         namesakes = (attempt(scene, Form(kind, name)) for kind in ("text", "label"))
         self.has_name = bool(name) and any(m is not None and (m & self.able).sum() == 1 for m in namesakes)
@@ -114,7 +114,7 @@ class _Search:
                         if self.op == "read"
                         else mask & self.able
                     )
-                    checked.setdefault(draft.parts, replace(draft, bits=_bits(mask) | self.wanted))
+                    checked.setdefault(draft.parts, replace(draft, bits=bits_of(mask) | self.wanted))
         return list(checked.values())
 
     def _own(self, form: Form) -> _Draft:
@@ -238,9 +238,9 @@ class _Search:
 
     def sets(self) -> Iterator[tuple[float, Described]]:
         page = self.scene.page
-        done = _bits(page.only(list(self.scene.done)))
+        done = bits_of(page.only(list(self.scene.done)))
         if self.op in ("tick", "untick"):
-            done |= _bits(page.has(State.CHECKED) == (self.op == "tick"))
+            done |= bits_of(page.has(State.CHECKED) == (self.op == "tick"))
         for draft in self.drafts:
             spare = draft.bits & ~done & ~self.wanted
             # A teacher who shows only some passes shows the first ones.

@@ -112,7 +112,7 @@ def _last(scene: Scene, among: Mask) -> Mask:
     (E, TEXT),
     E,
     lambda s, k: f"{noun_phrase(s)} at position {k.strip('“”')}",
-    "position number counting nth place numbered order",
+    "position counting nth numbered",
     cases={str(k): f"{word} {k}{'nd' if k == 2 else 'rd' if k == 3 else 'th'}" for k, word in enumerate(ORDINALS, 1)},
     cost=5.0,
     lazy=True,
