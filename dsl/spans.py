@@ -87,7 +87,9 @@ def _capitalised(text: str) -> list[tuple[int, int]]:
         ordinary = fold(word) in FUNCTION_WORDS | _OPENERS or meaning(fold(word)) in ACTS
         # A sentence's first word has a capital anyway. It is a name only if it is spoken of, or stands apart.
         if word[0].isupper() and word != "I" and not (opens and (ordinary or not _SUBJECT.match(text, start))):
-            joins = runs and text[runs[-1][1] : start] == " "
+            apart = text[runs[-1][1] : start] if runs else ""
+            state = apart == ", " and len(word) == 2 and word.isupper() and text[slice(*runs[-1])].istitle()
+            joins = apart == " " or state
             runs.append((runs.pop()[0] if joins else start, end - len(match[0]) + len(word)))
     return runs
 

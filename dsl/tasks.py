@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dsl.forms import Form
 
@@ -109,3 +110,21 @@ def walk(nodes: tuple[Node, ...]) -> Iterator[Node]:
                 yield from walk(node.body)
             case If():
                 yield from walk(node.then + node.otherwise)
+
+
+def with_steps(nodes: tuple[Node, ...], change: Callable[[Step], Node]) -> tuple[Node, ...]:
+    """The same tree with each step changed, in the order of `walk`."""
+
+    def changed(node: Node) -> Node:
+        match node:
+            case Step():
+                return change(node)
+            case ForEach():
+                return replace(node, body=with_steps(node.body, change), more=with_steps(node.more, change))
+            case Until():
+                return replace(node, body=with_steps(node.body, change))
+            case If():
+                return replace(node, then=with_steps(node.then, change), otherwise=with_steps(node.otherwise, change))
+        return node
+
+    return tuple(map(changed, nodes))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,7 +37,12 @@ class Intent:
         return replace(self.template, target=self.found[0])
 
 
-@operator("the", (E,), TARGET, lambda s: f"the {noun_phrase(s)}", cost=0.0, lazy=True)
+def _definite(english: str) -> str:
+    """A name needs no article."""
+    return english if re.match(r"(?:“[^”]*”|\{[^}]*\})(?! item)", english) else f"the {noun_phrase(english)}"
+
+
+@operator("the", (E,), TARGET, _definite, cost=0.0, lazy=True)
 def _the(scene: Scene, sought: Form) -> tuple[str, Form]:
     """The only element that fits. Identical controls that stand for no record count as one."""
     return "the", sought

@@ -49,6 +49,8 @@ class _Builder:
             else:
                 at += self._shown(*self._run_from(at))
         nodes = [node for block in self.blocks for node in block.tree()]
+        for cell in (line for line in self.lines if isinstance(line, Cell) and line.advice):
+            nodes = described.as_shown_later(nodes, cell, self.learner)
         # What cannot be expressed is known now, so a run must not start work that it cannot finish.
         return tuple(sorted(nodes, key=lambda node: not isinstance(node, Stop)))
 
@@ -116,7 +118,7 @@ class _Builder:
     def _described(self, cell: Cell, following: Sequence[Move]) -> None:
         sentence, last = cell.sentence, self.blocks[-1] if self.blocks else Block(())
         alternative = any(part.condition and says(part.deed, "instead") for part in parts(sentence))
-        if cell.advice:
+        if any(advice.pinned for advice in cell.advice.values()):
             self.blocks.append(Block(described.from_words(cell, self._scene(following))))
         elif last.nodes and isinstance(loop := last.nodes[-1], ForEach) and says(sentence, "page pages"):
             self.blocks[-1] = replace(last, nodes=(repeating.with_pages(loop),))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from msgspec import structs
 
@@ -13,8 +14,9 @@ from dsl.inverse import attempt
 from dsl.meanings import content_words, meanings
 from dsl.operators.actions import found_for
 from dsl.structure import is_listed
-from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop
-from learners.lesson import Cell
+from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, with_steps
+from learners.alignment import Move
+from learners.lesson import Advice, Cell
 from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, parts, quantifies
 from learners.prior import is_bound
 from learners.procedures.blocks import Block, Branch, inexpressible, uses
@@ -28,7 +30,7 @@ from learners.procedures.conditions import (
     negated,
 )
 from learners.procedures.guards import meanings_of
-from learners.procedures.steps import anchors_of, set_of
+from learners.procedures.steps import Learner, anchors_of, set_of
 from learners.sentences import clauses, says
 
 BY_ANALOGY = 0.9  # how likely a described step is to act in the same record as the step that it replaces
@@ -63,6 +65,23 @@ def said(cell: int, part: Part, scene: Scene | None) -> tuple[Node, ...]:
     if condition is None or not part.condition or (scene is None and part.instead):
         return (inexpressible((cell,), part),)
     return (If((cell,), negated(condition) if part.opener == "unless" else condition, steps),)
+
+
+def as_shown_later(nodes: Sequence[Node], cell: Cell, learner: Learner) -> list[Node]:
+    """The nodes, with each of a cell's described steps that a second example has since shown learned from that."""
+    positions = count()
+
+    def learned(step: Step) -> Node:
+        advice = cell.advice.get(next(positions), Advice()) if step.cells == (cell.id,) else Advice()
+        if not advice.examples:
+            return step
+        first, *others = advice.examples
+        found = learner.step(
+            Move(step.cells, 0, step.words, cell.sentence, first, replace(advice, examples=tuple(others)))
+        )
+        return structs.replace(found, shown=None) if isinstance(found, Step) else found
+
+    return list(with_steps(tuple(nodes), learned))
 
 
 def condition_in(text: str, scene: Scene) -> Form | None:

@@ -117,3 +117,22 @@ async def test_a_step_is_skipped_where_its_input_is_blank(chore):
     )
     assert await chore.replay(company="", title="") == ("done", ["None Mx"])
     assert await chore.replay(company="Fen", title="Dr") == ("done", ["Fen Dr"])
+
+
+async def test_a_described_branch_is_learned_from_a_second_example_that_takes_it(chore, site):
+    await chore.teach(
+        chore.table(HEADINGS, INVOICES, "Approve", "Escalate"),
+        f"""/input invoice A-2
+        Approve the invoice
+        /click 'button >> nth=2'
+        If the amount is over 500, pass it upstairs instead
+        /example {site.origin}/
+        /input invoice A-1
+        /click 'button >> nth=1'""",
+    )
+    rows = [("B-1", "New", "20"), ("B-2", "New", "700")]
+    assert await chore.replay(chore.table(HEADINGS, rows, "Approve", "Escalate"), invoice="B-2") == (
+        "done",
+        ["Escalate B-2"],
+    )
+    assert await chore.replay(invoice="A-3") == ("done", ["Approve A-3"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.forms import Scene
-from dsl.tasks import ForEach, If, Node, Reading, Step, Task, Until
+from dsl.tasks import Reading, Step, Task, with_steps
 from learners.backends import load_backend
 from learners.protocol import Backend, Ranking
 from sessions.session import Session
@@ -124,16 +124,8 @@ async def _with_single_forms(player: Player, task: Task, seeds: Sequence[int]) -
 def _choosing(task: Task, chosen: Step | None, rank: int) -> Task:
     """The task with one reading for each step: its first, but for the chosen step's."""
 
-    def narrowed(nodes: tuple[Node, ...]) -> Iterator[Node]:
-        for node in nodes:
-            match node:
-                case Step() if node.readings:
-                    yield replace(node, readings=(Reading(node.readings[rank if node is chosen else 0].form, 1.0),))
-                case ForEach() | Until():
-                    yield replace(node, body=tuple(narrowed(node.body)))
-                case If():
-                    yield replace(node, then=tuple(narrowed(node.then)), otherwise=tuple(narrowed(node.otherwise)))
-                case _:
-                    yield node
+    def narrowed(step: Step) -> Step:
+        kept = step.readings[rank if step is chosen else 0 :][:1]
+        return replace(step, readings=tuple(Reading(reading.form, 1.0) for reading in kept))
 
-    return replace(task, body=tuple(narrowed(task.body)))
+    return replace(task, body=with_steps(task.body, narrowed))

@@ -180,7 +180,7 @@ class Teaching:
             hide, session = self.notebook.secrets.hide_in, self.inputs.with_origin(page, action)
             shown = Shown(self._scene_of(page), hide(action), hide(after), sent)
             if self.example:
-                spot = self.example.match(session, action)
+                spot = self.example.match(session, shown)
                 session = self.example.add(session, spot, shown)
                 self.example = self.example if self.example.remaining else None
             else:
@@ -197,6 +197,7 @@ class Teaching:
     async def begin_example(self, url: str | None = None) -> None:
         """Open another instance. Until `done`, inputs and the request are its own, and actions narrow the old cells."""
         async with self.turn("opening"):
+            await self.notebook.learned()  # the example may take one of the task's branches
             example = Example.of(self.session, url or self.session.url)
             await self.open(example.url)
             self.example, self.open_cell, self.offer = example, None, None
