@@ -82,7 +82,9 @@ def _search(course: Curriculum, crew: _Crew, path: Path, say: Callable[[str], No
 
 def _starting_policy(course: Curriculum, settings: Settings, crew: _Crew, buffers: Buffers) -> Policy:
     census = sum(crew.each("census", own=crew.shares), Counter[str]())
-    vocabulary = {word: i for i, word in enumerate(sorted(w for w, n in census.items() if n >= course.common), 1)}
+    # A slot's name is all that tells one function from another, so it is kept however rare it is.
+    kept = sorted(word for word, n in census.items() if n >= course.common or word.startswith("<"))
+    vocabulary = {word: i for i, word in enumerate(kept, 1)}
     sample = course.examples[next(n for n, programs in buffers.items() if programs)].episode()
     return Policy(course.actor.initial_weights(sample, len(vocabulary), settings.width, settings.seed), vocabulary)
 

@@ -43,7 +43,8 @@ def tables(
 
 def objectives(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="An unpacked WikiTableQuestions folder.")],
-    steps: Annotated[int, typer.Option(metavar="N", min=1, help="Gradient steps for each objective.")] = 400,
+    steps: Annotated[int, typer.Option(metavar="N", min=1, help="Gradient steps for each objective.")] = 120,
+    questions: Annotated[int, typer.Option(metavar="N", min=1, help="How many of the training file's to use.")] = 3000,
     seed: Annotated[int, typer.Option(metavar="N", min=0)] = 0,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the learning curves.")] = None,
 ) -> None:
@@ -59,9 +60,9 @@ def objectives(
         check_writable(plot)
         if plot.suffix not in (".png", ".svg", ".pdf"):
             raise TutorError("The plot's name must end in .png, .svg or .pdf.")
-    curriculum = comparison.sliced(training_examples(folder))
+    curriculum = comparison.sliced(training_examples(folder)[:questions])
     curves = comparison.compare(
-        curriculum, Settings(steps, seed, checkpoints=8), user_cache_path("tutor") / "objectives", note
+        curriculum, Settings(steps, seed, checkpoints=4), user_cache_path("tutor") / "objectives", note
     )
     if plot:
         comparison.plot(curves, len(curriculum.held_out), plot)

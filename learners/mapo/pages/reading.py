@@ -76,7 +76,8 @@ def lines(form: Form, binds: int = 0, place: int = 0) -> list[Line]:
         if isinstance(arg, Form):
             found += lines(arg, binds + takes, inner | (operator.gives is Type.ACTION and position > 0) << 3)
             takes += 1
-    return [*found, Line(form, binds, takes, place)]
+    # An action is read without its arguments, or its verb's worth would become a second prior on their shape.
+    return [*found, Line(form, binds, 0 if operator.gives is Type.ACTION else takes, place)]
 
 
 def _token(form: Form, scene: Scene) -> Token:
