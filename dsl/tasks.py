@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from dsl.forms import Form
 
+ITEM = "item"  # the name of a loop's item among a scene's values
+
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Stored in a session just as it is, with each form as its text."""

@@ -9,11 +9,11 @@ from dsl import limits
 from dsl.forms import Form, Type
 from dsl.inverse import attempt
 from dsl.operators.navigation import grew
-from dsl.tasks import ForEach, Step, Task, Until
+from dsl.tasks import ITEM, ForEach, Step, Task, Until
 from learners.notices import differs, signature
 from learners.ranking import sought
 from tutor.replay.memory import Dealt
-from tutor.replay.outcome import ITEM, Halt
+from tutor.replay.outcome import Halt
 from tutor.replay.state import GRACE, SCREENS
 
 if TYPE_CHECKING:

@@ -8,11 +8,10 @@ from typing import Literal
 
 from dsl.actions import Action
 from dsl.forms import Scene
-from dsl.tasks import Step, Task
+from dsl.tasks import ITEM, Step, Task
 from learners.protocol import Ranking
 
 Status = Literal["done", "unsure", "failed"]
-ITEM = "item"
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class RunState:
     acted: bool = False
     actions: int = 0
     settled: bool = False  # whether the page was quiet when it was last seen
+    scrolled: bool = False
     planned: list[str] = field(default_factory=list)
     _scene: tuple[object, Scene] | None = None
 
@@ -66,6 +67,7 @@ class RunState:
         """See the next screen. False at the end."""
         if not await self.tab.scroll_further():
             return False
+        self.scrolled = True
         if await self.tab.changed(self.page, 0):
             await self.look()
             await self.settle()

@@ -120,6 +120,10 @@ class Stepper:
         state = self.state
         if not sure(ranking) and self.clear_the_way and await self.clear_the_way():
             state.step, ranking = step, self.decide(step)
+        if not sure(ranking) and ranking.missing and state.scrolled:
+            await state.tab.scroll_back()
+            await state.look()
+            ranking = self.decide(step)
         for _ in range(SCREENS):
             if sure(ranking) or not ranking.missing or not await state.scroll():
                 break

@@ -1,0 +1,94 @@
+"""Doing the same for each item of a list that an input or the request gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from dsl import spans
+from dsl.forms import Form
+from dsl.inverse import attempt
+from dsl.structure import records
+from dsl.tasks import ITEM, ForEach, Node, Reading, Step
+from dsl.text import bare, find_whole
+from learners.alignment import Move
+from learners.procedures.passes import Passes, body_of
+from learners.procedures.steps import Learner, cells_of
+
+
+def for_items(learner: Learner, found: Passes, said: bool, rest: Sequence[Move]) -> ForEach | None:
+    first = found.leads[0]
+    ticks = first.op in ("tick", "untick") and first.page.get("role", first.target) == "checkbox"
+    for over, used in lists_for(found.leads):
+        listed = first.scene.evaluate(over)
+        several_may_come = ticks if over.op == "listed" else (said or ticks) and _plural(over)
+        if (len(listed) == 1 and not several_may_come) or (len(used) < len(listed) and not said):
+            continue
+        passes = [_with_only(one, over, item) for one, item in zip(found.passes, used, strict=True)]
+        body = (_with_item(node, over, used[0], first) for node in body_of(learner, passes, rest, 0))
+        return ForEach(cells_of(found.moves), over, tuple(body))
+    return None
+
+
+def _with_only(moves: Sequence[Move], over: Form, item: str) -> list[Move]:
+    """A pass that knows its own item and not the list, whose other items are no landmarks for it."""
+    only_clicks = over.op == "listed" and len(moves) == 1 and moves[0].action.text is None
+    return [
+        move.within(
+            values={name: text for name, text in move.scene.values.items() if Form("input", name) not in over.args}
+            | {ITEM: item},
+            request="" if only_clicks else move.scene.request,
+        )
+        for move in moves
+    ]
+
+
+def item_text(move: Move, listed: Sequence[str]) -> str | None:
+    """The item that a move typed, chose, or found its target by."""
+    page, record = move.page, int(records(move.page)[move.target]) if move.target >= 0 else -1
+    near = [page.text_of(i) for i in range(record, int(page["end"][record]))[:60]] if record >= 0 else []
+    for texts in ([move.action.text or "", move.name], near):
+        if found := [item for item in listed if bare(item) in map(bare, texts)]:
+            return found[0]
+    return None
+
+
+def lists_for(leads: Sequence[Move]) -> Iterator[tuple[Form, list[str]]]:
+    """The lists, in an input or the request, that have an item for each of some moves."""
+    scene = leads[0].scene
+    lists = [Form("items", Form("input", name)) for name in scene.values]
+    texts = [move.action.text if move.op in ("type", "select") else move.name for move in leads]
+    for named in (texts, [item_text(move, [span.text for span in spans.entities(scene.request)]) for move in leads]):
+        places = [find_whole(scene.request, text or "") for text in named]
+        if all(places):
+            start, end = min(m.start() for m in places if m), max(m.end() for m in places if m)
+            wrapped = scene.request[start - 1 : start] in ('"', "“") and scene.request[end : end + 1] in ('"', "”")
+            start, end = start - wrapped, end + wrapped
+            lists.append(Form("listed", scene.request[start:end], spans.context(scene.request, start, end)))
+    for form in lists:
+        listed = attempt(scene, form) or ()
+        used = [item_text(move, listed) for move in leads]
+        if all(used) and len(set(used)) == len(used):
+            yield form, [item for item in used if item]
+
+
+def _plural(over: Form) -> bool:
+    name = str(over.child().args[0])
+    return (name.endswith("s") and not name.endswith(("ss", "us"))) or "list" in name
+
+
+def _with_item(node: Node, over: Form, item: str, move: Move) -> Node:
+    """Whatever gave the first item in the lesson stands for the loop's item."""
+    if not isinstance(node, Step):
+        return node
+    merged: dict[Form, float] = {}
+    for reading in node.readings:
+        form = reading.form
+        for part in reading.form.walk():
+            from_list = part.op in ("matching", "quoted", "after", "before", "word_at") and over.op == "listed"
+            if (from_list or part in over.args) and bare(attempt(move.scene, part) or "") == bare(item):
+                form = form.replace(part, Form("input", ITEM))
+        merged[form] = merged.get(form, 0.0) + reading.p
+    readings = (Reading(form, round(p, 4)) for form, p in sorted(merged.items(), key=lambda r: -r[1]))
+    return structs.replace(node, readings=tuple(readings))
