@@ -24,7 +24,7 @@ from learners.proposals.targets import HEADS, Draft, gain
 from learners.proposals.values import Value
 from learners.proposals.verbs import Verbs
 from learners.proposals.weights import Traits, merged, worth
-from learners.search import bits_of as bits_of
+from learners.search import bits_of
 
 _VALUES = 3
 _INTRODUCE_AN_ANCHOR = ("of", "beside", "below", "above", "under", "underneath", "near", "next", "whose", "by", "for")

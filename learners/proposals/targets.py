@@ -19,7 +19,7 @@ from learners.proposals.parts import ANY_VALUE, Part
 from learners.proposals.said import Said
 from learners.proposals.values import Value
 from learners.proposals.weights import PRIOR, merged, worth
-from learners.search import bits_of as bits_of
+from learners.search import bits_of
 
 ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repeated word and for a cue word
 ANCHORS, PARTS, BEAM, DEPTH = 7, 48, 14, 3

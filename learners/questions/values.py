@@ -14,9 +14,9 @@ from dsl.meanings import ORDINALS
 from dsl.page import Page, State
 from dsl.spans import DATE, entities
 from dsl.structure import make
+from dsl.tasks import ITEM
 from dsl.text import bare, find_whole, includes
 from learners.prior import PLAIN_WORD, sources_in, weigh
-from learners.procedures.repeating import ITEM
 
 MOST = 8
 PLAIN, ROUTINE = 0.15, 0.03  # how likely a request is to change in an ordinary word, and in one such as "Submit"

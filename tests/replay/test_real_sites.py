@@ -1,0 +1,76 @@
+"""Kinds of page that real applications have, each cut down to what once stopped a run."""
+
+
+def tickets(*titles):
+    rows = "".join(
+        f'<li><input type=checkbox aria-label="Select {title}" onclick="did(this.ariaLabel)"> <a href="/t">{title}</a>'
+        for title in titles
+    )
+    return f"<ul>{rows}</ul>"
+
+
+async def test_a_control_that_is_named_after_its_record(chore):
+    await chore.teach(tickets("Mailbox full"), "/input ticket 'Mailbox full'\nTick it\n/click input")
+    page = tickets("VPN drops at home", "VPN drops", "Heating too low")
+    assert await chore.replay(page, ticket="VPN drops") == ("done", ["Select VPN drops"])
+    assert await chore.replay(page, ticket="Heating") == ("unsure", [])
+
+
+def dialog(*buttons, heading="Add customer"):
+    """A form in a dialog, which the page's one button opens."""
+    row = "".join(f'<button onclick="did(this.textContent, who.value); box.remove()">{b}</button>' for b in buttons)
+    return f"""<button id=start onclick="box.hidden = false">Begin</button>
+    <div id=box role=dialog hidden style="position: fixed; inset: 0; background: #eee">
+    <button aria-label=Close class=close onclick="did('closed'); box.remove()">×</button>
+    <h2>{heading}</h2><label>Name <input id=who></label><p>{row}</div>"""
+
+
+FILL_IN = "/click '#start'\n/type '#who' Ann\n/click 'text=Save'"
+
+
+async def test_a_thing_that_is_being_made_is_not_any_button_of_its_form(chore):
+    for sentence in ("Register a new customer under the name", "Add a customer"):
+        await chore.teach(dialog("Cancel", "Save"), f"/input name Ann\n{sentence}\n{FILL_IN}")
+        assert await chore.replay(name="Bo") == ("done", ["Save Bo"])
+
+
+async def test_a_new_thing_is_not_any_of_several(chore):
+    link = "<button class=new onclick='did(this.textContent)'>New {}</button>".format
+    await chore.teach(link("issue") + "<button>Labels</button>", "Start a new ticket\n/click .new")
+    assert await chore.replay(link("label") + link("issue")) == ("done", ["New issue"])
+
+
+NEWS = """<div id=news role=dialog style="position: fixed; inset: 0; background: #eee"><h2>What's new</h2>
+<button aria-label=Close class=close onclick="news.remove()">×</button></div>"""
+
+
+async def test_the_step_for_a_notice_leaves_the_dialog_that_is_being_filled_in(chore):
+    lesson = f"/input name Ann\nClose the announcement if it pops up\n/click '#news button'\nEnter the name\n{FILL_IN}"
+    await chore.teach(dialog("Save") + NEWS, lesson)
+    assert await chore.replay(name="Bo") == ("done", ["Save Bo"])
+    assert await chore.replay(dialog("Discard", "Export") + NEWS, name="Bo") == ("unsure", [])
+
+
+async def test_a_value_that_is_cut_short_is_no_confirmation(chore):
+    page = """<p role=status id=chip></p><script>const use = name => {
+        did(name); chip.textContent = name.slice(0, 8) + '...' }</script>"""
+    page += "".join(
+        f"<p><button onclick='use(this.textContent)'>{n}</button>" for n in ("Lead ranking", "Credit score")
+    )
+    await chore.teach(page, "/input model 'Lead ranking'\nUse the model\n/click button")
+    assert await chore.replay(model="Credit score") == ("done", ["Credit score"])
+
+
+async def test_a_link_to_a_route_after_the_hash_only_shows_a_page(chore):
+    page = """<a href="#/orders">Orders</a> <button id=go hidden onclick="did('archived')">Archive</button>
+    <script>onhashchange = () => go.hidden = false</script>"""
+    await chore.teach(page, "Go to the orders\n/click a\nArchive them\n/click button")
+    assert (await chore.replay(dry_run=True))[1] == []
+    assert len(chore.outcome.planned) == 2
+
+
+async def test_a_day_that_does_not_exist_is_named_as_the_fault(chore):
+    page = "<label>Due <input type=date></label> <button onclick=\"did($('input').value)\">Save</button>"
+    await chore.teach(page, "/input due 2027-03-31\nEnter the due date and save\n/type input 2027-03-31\n/click button")
+    assert await chore.replay(due="2027-02-30") == ("failed", [])
+    assert "that exists" in chore.outcome.reason
