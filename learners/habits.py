@@ -129,5 +129,7 @@ def _only_shows(page: Page, i: int) -> bool:
         return True
     acts = ACTS.intersection(meanings(caption(page, i) or " ".join(markup_words(page, i))))
     href = page.get("href", i)
-    leads_away = bool(href.partition("#")[0]) and not href.startswith("javascript")
+    path, _, fragment = href.partition("#")
+    is_route = fragment.startswith(("/", "!/")) and bool(fragment.strip("!/"))  # a single-page app's address
+    leads_away = (bool(path) or is_route) and not href.startswith("javascript")
     return (leads_away and acts <= _LOOKING) or acts == {"search"}

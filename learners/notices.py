@@ -81,7 +81,8 @@ def _wants_sign_in(page: Page) -> bool:
 def answers(before: Scene, after: Page) -> tuple[list[str], list[str]]:
     """The notices that are new since a look: the neutral ones, then the complaints."""
     standing = {before.page.text_of(i) for i in _notices(before.page)}
-    neutral, complaints = [], []
+    neutral: list[str] = []
+    complaints: list[str] = []
     for i, faulty in _notices(after).items():
         if (text := after.text_of(i)) not in standing:
             (complaints if faulty or complains(text, before) else neutral).append(text)
@@ -107,6 +108,8 @@ def _without_values(text: str, scene: Scene) -> str:
     text = fold(text)
     for _, value in known(scene):
         text = re.sub(rf"(?<!\w){re.escape(fold(value))}(?!\w)", " ", text)
+        for length in range(min(len(value), _LONGEST), 2, -1) if "..." in text else ():
+            text = text.replace(f"{fold(value)[:length]}...", " ")  # cut short to fit
     return text
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dsl.forms import Form, Scene, Type, conjuncts
-from dsl.inverse import attempt, sources
+from dsl.inverse import attempt, contains, known, sources
 from dsl.meanings import FUNCTION_WORDS, meaning
 from dsl.operators.actions import able
 from dsl.operators.appearance import is_exactly, is_vague
@@ -126,7 +126,10 @@ def _is_affix(scene: Scene, value: str) -> bool:
 
 
 def _matches_whole(part: Form, scene: Scene, element: int) -> bool:
-    return bare(attempt(scene, part.args[0]) or "") == bare(scene.page.text_of(element))  # type: ignore[arg-type]
+    """Whether the value is all of the element's text, or of another text in the same record."""
+    value: Form | str = part.args[0]  # type: ignore[assignment]
+    whole = bare(attempt(scene, value) or "") == bare(scene.page.text_of(element))
+    return whole or (is_bound(part) and _names_record(value, scene, element))
 
 
 def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: int | None, anchor: bool) -> None:
@@ -220,6 +223,8 @@ def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: i
         return UNSAID * (not echoes(sentence, literal))
     if op not in TEXTUAL:
         return 0.0
+    if _is_named_after_record(literal, scene, element):
+        return READ_LITERAL
     named = echoes(sentence, literal)
     if re.search(r"\d", literal) and not any(word.isdigit() or not word.isalpha() for word in named):
         return DATA
@@ -228,6 +233,16 @@ def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: i
     siblings = int(_siblings(scene.page)[element])
     varies = siblings > 1 and 2 * len(members(scene, Form(op, literal))) <= siblings
     return DATA if varies and (op != "label" or scene.page.get("role", element) in TOGGLES) else 0.0
+
+
+def _is_named_after_record(literal: str, scene: Scene, element: int) -> bool:
+    """A name such as "Select Ann Lee" is made from its record's, and is another on the next run."""
+    within = (form for form, value in known(scene) if bare(value) != bare(literal) and includes(literal, value))
+    return any(_names_record(value, scene, element) for value in within)
+
+
+def _names_record(value: Form | str, scene: Scene, element: int) -> bool:
+    return contains(scene, Form("same_row", Form("text", value)), element)
 
 
 @derived

@@ -8,9 +8,10 @@ from math import log
 
 from dsl.forms import Form, Scene, conjuncts
 from dsl.inverse import sources
+from dsl.meanings import ACTS, meanings
 from dsl.operators.actions import found_for
 from dsl.operators.sets import passed
-from dsl.structure import make, things
+from dsl.structure import caption, make, things
 from dsl.text import words
 from learners.prior import PLAIN_WORD, TEXTUAL, UNSAID, Weight, is_bound, weigh
 from learners.sentences import echoes, says
@@ -45,7 +46,7 @@ class Quantifier:
             cost = ANY_UNSAID + vague + 4.0 * (names_record or not self._is_target(found[0]))
             cost = (
                 ANY_SAID
-                if self._any_will_do(sought, alone, names_record)
+                if self._any_will_do(sought, alone, names_record, found)
                 else cost + 2.0 * (alone or self.op != "click")
             )
             yield Form("any", sought), Weight({"quantifier": cost + log(len(found))})
@@ -61,11 +62,21 @@ class Quantifier:
         nested = self.op == "read" and (page.holds(i, self.target) or page.holds(self.target, i))
         return i == self.target or (nested and page.content(i) == page.content(self.target))
 
-    def _any_will_do(self, sought: Form, alone: bool, names_record: bool) -> bool:
+    def _any_will_do(self, sought: Form, alone: bool, names_record: bool, found: tuple[int, ...]) -> bool:
         # "Open an order of the customer", said where there is one, does not allow choosing between two.
         by_kind = all(part.op in _KINDS for part in conjuncts(sought)) and self.op not in ("type", "select")
-        free = says(self.sentence, "any whichever random") or (not names_record and self._is_indefinite(sought))
+        free = says(self.sentence, "any whichever random") or (
+            not names_record and self._is_indefinite(sought) and self._are_interchangeable(sought, found)
+        )
         return free and (by_kind or not alone)
+
+    def _are_interchangeable(self, sought: Form, found: tuple[int, ...]) -> bool:
+        """The Save that ends "add a customer" is no customer, and Cancel would not do as well."""
+        if is_bound(sought) or says(self.sentence, "button link"):
+            return True
+        acts = {ACTS.intersection(meanings(caption(self.scene.page, i))) for i in found[:40]}
+        own = ACTS.intersection(meanings(caption(self.scene.page, self.target)))
+        return not own or (len(found) > 1 and acts == {own})
 
     def _is_indefinite(self, sought: Form) -> bool:
         """Whether the target is "a" something: in the sentence's object, or where the request describes it."""

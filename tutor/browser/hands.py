@@ -117,7 +117,7 @@ class Hand:
             text = self._text.replace("\r\n", "\n")
             if aim.kind not in _TYPED_KINDS:
                 if not await call(self._aftermath.frame, "setWhole", text):
-                    raise Refused(f"The {aim.kind} field takes its value in ISO form, such as 2031-12-24 or 17:30.")
+                    raise Refused(f"The {aim.kind} field takes a value that exists, in ISO form: 2031-12-24 or 17:30.")
             else:
                 await self._keys(text if aim.kind == "lines" else text.replace("\n", " "), key_by_key)
             report = await self._aftermath.wait()

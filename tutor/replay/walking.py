@@ -8,6 +8,7 @@ from typing import Any
 from dsl.errors import NoValue
 from dsl.forms import Form, Type
 from dsl.inverse import attempt
+from dsl.structure import overlays
 from dsl.tasks import ForEach, If, Node, Step, Stop, Task, Until
 from learners.decide import sure
 from learners.procedures.described import condition_in
@@ -74,11 +75,20 @@ class Walk:
         """A notice that the lesson dealt with may come at any other moment."""
         self.stepper.clear_the_way, current, came = None, self.state.current, False
         for node in self._notices:
-            if self._holds_now(node.condition):
+            if self._holds_now(node.condition) and not self._would_close_own_dialog(node):
                 await self.nodes(node.then)
                 came = True
         self.stepper.clear_the_way, self.state.current = self._clear_the_way, current
         return came
+
+    def _would_close_own_dialog(self, node: If) -> bool:
+        """A dialog that the run has just worked in is no notice, though it has the same Close button."""
+        scene, first = self.state.scene, next(iter(node.then), None)
+        if scene.current is None or not isinstance(first, Step):
+            return False
+        own = scene.page.subtrees(overlays(scene.page) & scene.page.only(list(scene.page.ancestors(scene.current))))
+        targets = [vote.action.target for vote in self.stepper.decide(first).votes[:1]]
+        return any(target is not None and own[target] for target in targets)
 
 
 def _is_for_a_notice(node: If) -> bool:
