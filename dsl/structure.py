@@ -14,6 +14,7 @@ TOGGLES = ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")
 _PRESSED = ("button", "link", "tab", "menuitem", "option", "treeitem", "combobox", "slider", "textbox", *TOGGLES)
 _SHAPES = ("circle", "ellipse", "rect", "polygon", "path", "img", "svg", "canvas")
 _CARD = re.compile(r"(^|[\s_-])(card|item|row|result|entry|tile|record|post|product)($|\s)", re.IGNORECASE)
+_POPUP = re.compile(r"(?:.* )?(?:popup|modal|dialog)(?: .*)?")
 ICON_PIXELS = 64
 
 
@@ -199,6 +200,8 @@ def nearby_captions(page: Page) -> dict[int, str]:
             text = page.get("own", j) or page.get("text", j)
             if page.get("role", j) == "heading" and page.get("hint", i):
                 continue
+            if table[j] not in (-1, table[i]):
+                continue
             if plain[j] and page.holds(scope, j) and len(text) <= 80 and gap(page, i, j) <= 200:
                 captions[i] = text
                 break
@@ -236,4 +239,5 @@ def markup_words(page: Page, i: int) -> list[str]:
 @derived
 def overlays(page: Page) -> Mask:
     """The roots of dialogs, banners and whatever else lies over the page."""
-    return page.has(State.FLOATS) | page.among("role", "dialog", "alertdialog")
+    named = page.where("id", _POPUP.fullmatch) | page.where("classes", _POPUP.fullmatch)
+    return page.has(State.FLOATS) | page.among("role", "dialog", "alertdialog") | (named & page.among("tag", "div"))

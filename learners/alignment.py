@@ -11,8 +11,10 @@ import numpy as np
 
 from dsl.actions import Action
 from dsl.forms import OPERATORS, Scene
+from dsl.inverse import known
 from dsl.page import Page
-from dsl.structure import caption, markup_words
+from dsl.structure import caption, markup_words, records
+from dsl.text import includes
 from learners.candidates import normal
 from learners.lesson import Advice, Cell, Shown
 from learners.phrases import commands, continues, parts, repeats, shown_words, with_first
@@ -20,6 +22,7 @@ from learners.sentences import clauses, echoes, says
 
 _VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a clause gains by each kind of overlap with an action
 _PLACE = re.compile(r"(?:under|in|inside|within|on|for)\b", re.IGNORECASE)  # such an opening clause is about all
+_LOOKING = "find look locate spot see count"
 _SHARED = 0.7  # a clause also serves any action that fits it this nearly as well as its best one
 
 
@@ -74,6 +77,18 @@ class Move:
         return int(rows[0]) if len(rows) else None
 
 
+def used_after(scene: Scene, action: Action) -> frozenset[str]:
+    """The values that have been entered, or that a target was found by, once an action is done."""
+    page, target = scene.page, action.target
+    entered = {action.text} if action.text and action.verb != "read" else set()
+    if target is None or action.verb == "type":
+        return scene.used | entered
+    shown = page.text_of(record) if (record := int(records(page)[target])) >= 0 else caption(page, target)
+    return (
+        scene.used | entered | {value for _, value in known(scene) if len(value) > 2 and includes(shown[:1000], value)}
+    )
+
+
 def aligned(cells: Sequence[Cell]) -> list[tuple[str, Shown]]:
     """Each demonstrated action with the words that belong to it."""
     return [(move.words, move.shown) for move in script(cells) if isinstance(move, Move)]
@@ -98,8 +113,7 @@ def script(cells: Sequence[Cell]) -> list[Move | Cell]:
         for position, shown in enumerate(cell.shown):
             move = Move(ids, position, said[position], sentence, shown, cell.advice.get(position, Advice()))
             if before:
-                used = before.scene.used | {before.action.text or ""} if before.op != "read" else before.scene.used
-                move = move.within(current=before.find(move.page), used=used - {""})
+                move = move.within(current=before.find(move.page), used=used_after(before.scene, before.action))
             found.append(before := move)
         pointing = []
     return found
@@ -118,7 +132,8 @@ def _points(cell: Cell, following: Cell) -> bool:
     sentence = cell.sentence
     if cell.advice or not sentence.strip():
         return False
-    if any(part.opener for part in parts(sentence)) or repeats(sentence) or continues(sentence):
+    cases = [part for part in parts(sentence) if part.opener and not (part.trailing and commands(part.deed, _LOOKING))]
+    if cases or repeats(sentence) or continues(sentence):
         return False
     return not commands(sentence) or not following.sentence or _fit(sentence, following.shown[0]) >= _VALUE
 

@@ -14,7 +14,7 @@ from dsl.text import words
 from learners.comparisons import compares, is_superlative
 from learners.entered import values
 from learners.lesson import Shown
-from learners.prior import UNEXPLAINED, Weight
+from learners.prior import SOURCES, UNEXPLAINED, Weight
 from learners.search import describe
 from learners.sentences import says
 
@@ -24,6 +24,7 @@ _PLACING = frozenset("last top bottom left right near".split())
 _BY_PLACE = "lowest highest nearest closest furthest farthest newest latest oldest earliest recent"
 _BOUNDING = frozenset("filter_gt filter_ge filter_lt filter_le".split())
 _COLOURING = frozenset(["colour", "shade", "looks"])
+_OF_THE_REQUEST = "request requested asked asks named mentioned they"
 _COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
 
 
@@ -66,20 +67,21 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
     demands = _demands(scene, action.target, sentence, bool(group))
     for target in targets:
         for value, weight in rest:
-            ops = {part.op for whole in (target.form, value) if isinstance(whole, Form) for part in whole.walk()}
-            # The first thing below some other row's text is not the first of the list.
-            ops -= (
-                _PLACING | {"first"}
-                if any(OPERATORS[op].relation for op in ops - {"same_row", "near"}) or "data" in target.weight.costs
-                else set()
-            )
             total = target.weight + weight
+            unmet = sum(_operators(target.form, target.weight, value).isdisjoint(wanted) for wanted in demands)
+            total.charge("words left unexplained", UNEXPLAINED * unmet)
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.
-            shared = target.weight.credits.keys() & weight.credits.keys()
-            total.charge("words left unexplained", UNEXPLAINED * sum(ops.isdisjoint(wanted) for wanted in demands))
-            total.charge("value used twice", 3.0 * bool(shared))
+            shared = any(ours in theirs for ours in target.weight.credits if ours for theirs in weight.credits)
+            total.charge("value used twice", 3.0 * shared)
             found.append((Form(op, target.form, *([] if value is None else [value])), total))
     return found
+
+
+def _operators(target: Form, weight: Weight, value: Form | str | None) -> set[str]:
+    """The first thing below some other row's text is not the first of the list, so such a position does not count."""
+    ops = {part.op for whole in (target, value) if isinstance(whole, Form) for part in whole.walk()}
+    displaced = "data" in weight.costs or any(OPERATORS[op].relation for op in ops - {"same_row", "near"})
+    return ops - _PLACING - {"first"} if displaced else ops
 
 
 def _demands(scene: Scene, target: int, sentence: str, every: bool) -> list[frozenset[str]]:
@@ -95,4 +97,5 @@ def _demands(scene: Scene, target: int, sentence: str, every: bool) -> list[froz
     ordering = _ORDERING | _PLACING if says(said, _BY_PLACE) else _ORDERING
     wanted = [(ordering, is_superlative(said)), (_BOUNDING, compares(said))]
     wanted += [(_COLOURING, every and any(word in _COLOURS for word in words(said)))]
+    wanted += [(SOURCES | {"mentioned"}, every and bool(scene.request) and says(said, _OF_THE_REQUEST))]
     return [ops for ops, spoken in wanted if spoken]

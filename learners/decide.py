@@ -9,10 +9,11 @@ from dsl.english import describe
 from dsl.forms import Form, Scene, conjuncts
 from dsl.inverse import attempt
 from dsl.meanings import ACTS, meanings
-from dsl.spans import entities, quoted
+from dsl.page import Page
+from dsl.spans import context, entities, matching, quoted
 from dsl.structure import caption
 from dsl.tasks import Reading, Step, Task
-from dsl.text import bare, fold
+from dsl.text import bare, fold, words
 from learners.prior import SOURCES, TEXTUAL, is_bound
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
@@ -104,10 +105,34 @@ def untaught(task: Task, request: str) -> str:
     provided = " ".join(str(part.args[0]) for part in task.parts() if part.op == "asks")
     if provisos := _provisos(request) - _provisos(task.request) - _provisos(provided):
         return f"The request says “{min(provisos)}”, which the lesson's did not, so it may not want the same."
+    if changed := _ignored_change(task, request):
+        return f"The request has “{changed[1]}” where the lesson's had “{changed[0]}”, and no step makes use of that."
     more = len(quoted(request)) > len(quoted(task.request)) and len(entities(request)) > len(entities(task.request))
     if more and takes.isdisjoint(["listed", "asks", "equals", "if_given", "mentioned"]):
         return f"The request has a quoted value that the lesson had no place for: “{quoted(request)[-1].text}”."
     return ""
+
+
+def _ignored_change(task: Task, request: str) -> tuple[str, str] | None:
+    """A value of the taught request that no step depends on, and what this request has in its place."""
+    if any(not step.readings for step in task.steps()) or any(
+        part.op in ("mentioned", "asks") for part in task.parts()
+    ):
+        return None
+    taught = Scene(Page.of([]), task.request)
+    sources = (part for part in task.parts() if part.op in SOURCES | {"listed"} and part.op != "input")
+    used = " ".join(str(attempt(taught, part) or "") for part in set(sources))
+    by_position = any(part.op == "ordinal" for part in task.parts())
+    for span in entities(task.request):
+        if (
+            not any(word in words(used) for word in words(span.text))
+            and words(span.text)
+            and not (by_position and span.kind == "code")
+        ):
+            now = matching(span.text, context(task.request, span.start, span.end), request)
+            if now is not None and fold(now) != fold(span.text):
+                return span.text, now
+    return None
 
 
 def _provisos(request: str) -> set[str]:

@@ -15,7 +15,7 @@ from dsl.spans import NUMBER
 from dsl.structure import caption, fields, gaps, interactive
 from dsl.text import fold, includes, words
 from learners.comparisons import aggregates
-from learners.prior import UNEXPLAINED, Weight, sources_in, weigh
+from learners.prior import SOURCES, UNEXPLAINED, Weight, sources_in, weigh
 from learners.search import describe
 from learners.sentences import echoes, says
 
@@ -27,7 +27,8 @@ _FROM_PAGE = frozenset("copy copied paste shown shows displayed above below tabl
 _ARITHMETIC = (
     "plus minus times multiply multiplied add subtract sum total difference solve calculate answer result math"
 )
-_NOT_FIXED = "copy copied paste displayed answer result sum total calculate count requested today tomorrow"
+_CLOCKS = ("date", "time", "datetime-local", "month")
+_NOT_FIXED = "word copy copied paste displayed answer result sum total calculate count requested today tomorrow"
 
 
 def values(
@@ -43,18 +44,22 @@ def values(
         names = [str(source.args[0]) for source in sources_in(form) if source.op == "input"]
         if field is not None and any(echoes(name, caption(scene.page, field)) for name in names):
             weight.charge("named like its field", -NAMED_LIKE_FIELD)
+        if field is not None and scene.page.get("type", field) in _CLOCKS and form.op not in (*SOURCES, "date"):
+            weight.charge("not a date", UNEXPLAINED)
         found.append((form, weight))
     fixed = Weight()
     if field is not None and text:
         if not any(fold(text) == fold(value) for _, value in known(scene)):
             found += _worked_out(scene, text, sentence, field, loose)
+        if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
+            fixed.charge("it is on the page", ON_PAGE_SAID * (not _FROM_PAGE.isdisjoint(words(sentence))))
         if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or "shown" in words(sentence)):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
 
 
 def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool) -> Iterator[tuple[Form, Weight]]:
-    copied = not _FROM_PAGE.isdisjoint(words(sentence)) or says(sentence, "copy paste")
+    copied = not _FROM_PAGE.isdisjoint(words(sentence)) or says(sentence, "copy paste word")
     # An option, or a text that the sentence spells out, is on the page anyway.
     if copied or not (loose or includes(sentence, text)):
         worth = ON_PAGE + ON_PAGE_SAID * copied + 4.0 * (len(text) > 24)
@@ -80,7 +85,11 @@ def _made_of(
             [d for d in describe(scene, "read", [stand_ins[part]], sentence) if d.form.op == "the"][:3] for part in used
         ]
         for chosen in product(*readings):
-            whole, weight = form, Weight(weigh(form, beside, sentence).costs, {text: worth})
+            own = weigh(form, beside, sentence)
+            shown = {fold(beside.evaluate(part)) for part in used}
+            given = {value: nats for value, nats in own.credits.items() if value not in shown}
+            whole, weight = form, Weight(own.costs, {text: worth})
+            weight.charge("given values", -sum(given.values()))
             for part, described in zip(used, chosen, strict=True):
                 source = Form("text_of", described.form.child())
                 whole = source if whole == part else whole.replace(part, source)

@@ -13,7 +13,7 @@ from dsl.inverse import guesses
 from dsl.meanings import ACTS, meanings
 from dsl.operators.navigation import arrows, onward, pagers
 from dsl.page import Page, State
-from dsl.structure import TOGGLES, caption, fields, first_class, interactive, markup_words, records, targets
+from dsl.structure import TOGGLES, caption, fields, first_class, interactive, markup_words, overlays, records, targets
 from dsl.tasks import Habits
 from dsl.text import bare, code_words
 from learners import notices
@@ -92,7 +92,16 @@ def may_commit(action: Action, page: Page, after: Page | None = None) -> bool:
     if action.verb in ("select", "upload") or page.get("role", i) in TOGGLES:
         # With no button to send it, a choice is saved as it is made.
         return not (page.has(State.SUBMITS).any() or any(_is_sender(page, j) for j in _buttons(page)))
-    return action.verb == "drag" or not _only_shows(page, i)
+    return action.verb == "drag" or not (_only_shows(page, i) or (after and _only_closes(page, i, after)))
+
+
+def _only_closes(page: Page, i: int, after: Page) -> bool:
+    """The cross of an overlay without fields. The word Close may close a ticket, and a chip has a cross too."""
+    if len(page.text_of(i)) > 1 or meanings(caption(page, i)) != ("close",):
+        return False
+    around = overlays(page) & page.only(list(page.ancestors(i)))
+    gone = around & ~np.isin(page["uid"], after["uid"])
+    return bool(gone.any()) and not (page.subtrees(around) & fields(page)).any()
 
 
 def _searched(action: Action, page: Page, after: Page) -> bool:

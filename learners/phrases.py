@@ -62,7 +62,7 @@ class Part:
 
     @property
     def instead(self) -> bool:
-        return says(self.deed, "instead rather") or self.opener == "otherwise" or self.idle
+        return says(f"{self.deed} {self.condition}", "instead rather") or self.opener == "otherwise" or self.idle
 
     @property
     def idle(self) -> bool:
@@ -159,7 +159,11 @@ def repeats(sentence: str) -> bool:
 
 def quantifies(sentence: str) -> bool:
     """Whether a sentence speaks of every one of something."""
-    said = re.sub(r"\b(?:first of|s|at|is|after|of them) all\b|\beach (?:page|time|other)\b", " ", _plain(sentence))
+    said = re.sub(
+        r"\b(?:first of|s|at|is|after|of them) all\b|\b(?:each|every) (?:page|time|other)\b|\ball (?:it|i|you|we)\b",
+        " ",
+        _plain(sentence),
+    )
     return says(said, "every everything everyone everybody") or bool(_QUANTIFYING.search(said))
 
 

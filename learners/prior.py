@@ -20,7 +20,7 @@ from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
 from dsl.spans import entities
-from dsl.structure import TOGGLES, caption, fields, is_listed, records
+from dsl.structure import TOGGLES, caption, fields, is_listed, nearby_captions, records
 from dsl.text import bare, fold, includes, words
 from learners.sentences import echoes, says
 
@@ -114,6 +114,12 @@ def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, a
             weight.charge("partial match", PARTIAL)
         elif part.op in PARTS and element is not None and sources(scene, scene.page.text_of(element), loose=True):
             weight.charge("partial match", 2 * PARTIAL)
+        if (
+            part.op in ("starts", "ends")
+            and is_bound(part)
+            and not says(f"{sentence} {scene.request}", " ".join(part.operator.cues))
+        ):
+            weight.charge("unsaid", UNSAID)
         if part.op in ("colour", "shade") and element is not None:
             exact = is_exactly(scene.page, element, attempt(scene, part.args[0]) or "")  # type: ignore[arg-type]
             weight.charge("partial match", PARTIAL * (exact == (part.op == "shade")))
@@ -136,7 +142,7 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
     if part.op == "current" and anchor and element is not None and is_listed(scene.page, element):
         weight.credits[""] = SAME_RECORD
     if part.op == "describes":
-        weight.credits["figure"] = PLAIN_WORD + 2
+        weight.credits["figure"] = LOOK
     if part.op == "mentioned" and element is not None and not able(scene.page, "type")[element]:
         text = scene.page.text_of(element) or scene.page.get("label", element)
         weight.credits[fold(text)] = min(_worth(scene, text, None), PLAIN_WORD + 2)
@@ -189,6 +195,8 @@ def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, va
     if part.op in PARTS or part.op in ("id", "not"):
         return True
     if anchor and element is not None:
+        if not includes(caption(scene.page, element), value):
+            return True  # only its markup has the word
         return bool(
             _siblings(scene.page)[element] < 2 or part.op == "label" or scene.page.get("tag", element) == "label"
         )
@@ -230,6 +238,8 @@ def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: i
         return DATA
     if named:
         return 0.0
+    if op == "label" and element in nearby_captions(scene.page) and not literal.endswith(":"):
+        return UNSAID  # it may be any text that happens to stand before the field
     siblings = int(_siblings(scene.page)[element])
     varies = siblings > 1 and 2 * len(members(scene, Form(op, literal))) <= siblings
     return DATA if varies and (op != "label" or scene.page.get("role", element) in TOGGLES) else 0.0

@@ -10,6 +10,7 @@ from dsl.forms import Form, Scene, conjuncts
 from dsl.inverse import sources
 from dsl.meanings import ACTS, meanings
 from dsl.operators.actions import found_for
+from dsl.operators.request import positions_in
 from dsl.operators.sets import passed
 from dsl.structure import caption, make, things
 from dsl.text import words
@@ -96,6 +97,8 @@ class Quantifier:
         position = str(passed(self.scene, sought) + place + 1)
         if len(rows) > 1 or position != "1":
             yield from (Form("nth", sought, form) for form in sources(self.scene, position) if form.op in _POSITIONS)
+            given = (form for form, k in positions_in(self.scene) if str(k) == position and form.op != "ordinal")
+            yield from (Form("nth", sought, form) for form in given)
         yield Form("first", sought) if position == "1" else Form("nth", sought, position)
         if place == len(rows) - 1:
             yield Form("last", sought)
@@ -105,7 +108,13 @@ class Quantifier:
         if isinstance(place, Form):
             weight = Weight({"length": 1.0}) + weigh(place, self.scene, self.sentence)
             said = f"{self.sentence} {place.args[0] if place.op == 'input' else ''}"
-            spoken = place.op == "ordinal" or says(said, "position nth counting index rank")
+            ordinal = any(place == form for form, _ in positions_in(self.scene))
+            by_kind = any(
+                part.op in _KINDS - {"all"} or part.op in TEXTUAL | {"field", "column"}
+                for part in conjuncts(pick.child())
+            )
+            by_side = any(part.op in ("top", "bottom", "left", "right") for part in conjuncts(pick.child()))
+            spoken = (ordinal and by_kind and not by_side) or says(said, "position nth counting index rank")
             return weight if spoken else Weight(weight.costs | {"unsaid": 6.0})
         weight = Weight({"length": pick.operator.cost})
         named = alone and any(part.op in ("text", "label", "id") for part in conjuncts(pick.child()))

@@ -20,11 +20,14 @@ from dsl.tasks import Step
 from dsl.text import bare, code_words, words
 from learners.prior import is_bound
 
-_NEUTRAL = frozenset(map(meaning, "full address number no details form entry record info optional".split()))
+_NEUTRAL = frozenset(map(meaning, "full name address number no details form entry record info optional".split()))
 _EMPTY = frozenset(map(meaning, FUNCTION_WORDS - {"off", "out", "up", "next", "first", "again", "before", "after"}))
 _MARKUP = frozenset(["role", "tag", "id", "field", "word", "all", "top", "bottom", "left", "right"])
 _WORDING = frozenset(["text", "label", "includes", "starts"])
 _COUNT = re.compile(r" changes$|\(\d[\d,]*\)|\s\d+$")
+_OTHER_NAME = re.compile(
+    r"(?=\b(?:or|called(?: something like)?) (\w+(?: (?!or\b)\w+)?))"
+)  # the teacher's own word for it
 _MOST = 400  # controls that are compared
 
 
@@ -35,6 +38,8 @@ def _sense(text: str) -> set[str]:
 
 def same_meaning(old: str, new: str, sentence: str) -> bool:
     was, now, said = _sense(old), _sense(new), _sense(sentence)
+    if now and any(now <= _sense(other) for other in _OTHER_NAME.findall(sentence)):
+        return True
     if not now or now - was - said - _NEUTRAL:
         return False
     if was & ACTS:

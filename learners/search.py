@@ -18,8 +18,8 @@ from dsl.inverse import Link, attempt, guesses, links
 from dsl.operators.actions import able, to_read
 from dsl.operators.sets import members
 from dsl.page import Mask, State
-from dsl.structure import caption, interactive, is_listed
-from dsl.text import words
+from dsl.structure import TOGGLES, caption, fields, interactive, is_listed
+from dsl.text import fold, words
 from learners import prior
 from learners.comparisons import exclusions, row_choices
 from learners.prior import Weight, is_bound, weigh
@@ -35,6 +35,7 @@ OWN_NAME = 2.0  # what it is worth that a control is known by a name that no oth
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
 _TELLING = prior.TEXTUAL | {"column", "in_rows", "colour", "shade", "overlay"}
+_GEOMETRIC = frozenset("below above left_of right_of near".split())
 _CONTAINERS = frozenset(["role", "word", "id", "tag", "text", "label"])
 
 
@@ -100,7 +101,9 @@ class _Search:
         scene, sentence = self.scene, self.sentence
         own = [self._own(form) for form in guesses(scene, self.target, sentence)]
         own += [
-            self._draft(*pair) for pair in exclusions(scene, self.target, sentence) if self.every or not self.has_name
+            self._draft(*pair)
+            for pair in exclusions(scene, self.target, sentence)
+            if self.every or self._is_one_of_a_list()
         ]
         related = [draft for link in links(scene, self.target) for draft in self._anchored(link)]
         related += [self._draft(*pair) for pair in row_choices(scene, self.target, sentence)]
@@ -139,6 +142,8 @@ class _Search:
                 continue
             if link.op == "inside" and form.op == "text" and self.scene.page.holds(link.anchor, self.target):
                 continue  # a container's text has the target's own in it, and changes with that
+            if self.every and link.op in _GEOMETRIC and not is_bound(form) and not echoes(sentence, str(form.args)):
+                continue  # some run of neighbours fits any group
             if form.op in prior.PARTS and not is_bound(form) and not echoes(sentence, str(form.args[0])):
                 continue
             # A name can stand in two columns, so an anchor in a row keeps its own.
@@ -149,16 +154,31 @@ class _Search:
             )
             whole = link.form(described)
             weight = weight + Weight({"length": whole.operator.cost})
-            if (link.op != "same_row" and self.has_name) or self._says_the_same(link.anchor):
+            fresh = link.op == "under" and self._is_unspent(weight)
+            if (link.op != "same_row" and self.has_name and not fresh) or self._says_the_same(link.anchor):
                 weight.credits = {}  # the target has a name of its own, so its neighbours' are beside the point
-            elif link.op not in ("same_row", "same", "under", "inside", "holds", "follows"):
+            elif link.op in _GEOMETRIC:
                 weight.credits = {value: min(nats - 4.0, prior.PLAIN_WORD) for value, nats in weight.credits.items()}
             drafts.append(self._draft(whole, weight))
         return sorted(drafts, key=lambda draft: -draft.promise)[:4]
 
     def _says_the_same(self, anchor: int) -> bool:
         page = self.scene.page
-        return self.op == "read" and page.content(anchor) == page.content(self.target)
+        if self.op == "read":
+            return page.content(anchor) == page.content(self.target)
+        return page.holds(self.target, anchor) or (
+            bool(fields(page)[self.target]) and page.text_of(anchor) == caption(page, self.target)
+        )
+
+    def _is_unspent(self, weight: Weight) -> bool:
+        """Whether a weight is for a given value that no step has used, and that so must be why this page was chosen."""
+        spent = {fold(value) for value in self.scene.used}
+        given = any(value and value not in spent and nats > prior.SHORT_VALUE for value, nats in weight.credits.items())
+        return given and self.op in ("click", "read") and not self.scene.page.flagged(self.target, State.SUBMITS)
+
+    def _is_one_of_a_list(self) -> bool:
+        page = self.scene.page
+        return not self.has_name and (is_listed(page, self.target) or page.get("role", self.target) in TOGGLES)
 
     def _combine(self, parts: list[_Draft]) -> list[_Draft]:
         everything = _Draft(frozenset(), Weight(), frozenset(), frozenset(), self.everything)
@@ -214,6 +234,9 @@ class _Search:
     def _names_the_record(self, anchor: Form, part: _Draft, others: list[_Draft]) -> bool:
         """A search may have left only the right row. Next time it may leave a near namesake's."""
         values = part.weight.credits.keys()
+        if anchor.op == "under":
+            unexplained = not any(values & other.weight.credits.keys() or _is_given(other) for other in others)
+            return unexplained and self._is_unspent(part.weight) and anchor.child().op == "text"
         if (
             anchor.op != "same_row"
             or not _is_given(part)

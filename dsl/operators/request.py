@@ -158,8 +158,16 @@ def _ordinal(scene: Scene) -> str:
 
 @inverse("ordinal")
 def _(sought: Sought) -> Arguments:
-    if sought.text.isdecimal():
+    if sought.text.isdecimal() and len(_ORDINAL.findall(sought.scene.request)) == 1:
         yield ()
+
+
+def positions_in(scene: Scene) -> list[tuple[Form, int]]:
+    """The request's ordinals. Of several, each is known by the words around it."""
+    found = list(_ORDINAL.finditer(scene.request))
+    if len(found) == 1:
+        return [(Form("ordinal"), position(found[0][0]))]
+    return [(Form("matching", m[0], spans.context(scene.request, *m.span())), position(m[0])) for m in found]
 
 
 @operator("items", (TEXT,), Type.LIST, "the items of {0}", "each every all listed list", cost=0.5)
@@ -180,3 +188,15 @@ def _listed(scene: Scene, example: str, context: str) -> tuple[str, ...]:
     """The items that stand in the request where a list stood in its context. There may be more of them, or none."""
     found = spans.between(context, scene.request)
     return spans.items(_matching(scene, example, context) if found is None else found)
+
+
+@operator("steps_of", (TEXT,), Type.LIST, "the levels of {0} before its last", "path", cost=1.0)
+def _steps_of(scene: Scene, path: str) -> tuple[str, ...]:
+    """The levels that lead to the end of a path such as "Reports > Export > PDF"."""
+    return tuple(level.strip() for level in path.split(">")[:-1])
+
+
+@operator("end_of", (TEXT,), TEXT, "the last level of {0}", "path last", cost=1.0)
+def _end_of(scene: Scene, path: str) -> str:
+    """The last level of such a path."""
+    return path.rpartition(">")[2].strip()

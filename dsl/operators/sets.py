@@ -95,7 +95,7 @@ def _(sought: Sought) -> Iterator[tuple[()]]:
         yield ()
 
 
-@operator("first", (E,), E, lambda s: f"first {noun_phrase(s)}", "first top 1st topmost leftmost upper", cost=3.5)
+@operator("first", (E,), E, lambda s: f"first {noun_phrase(s)}", "first top 1st topmost leftmost", cost=3.5)
 def _first(scene: Scene, among: Mask) -> Mask:
     """The first of a set, in reading order."""
     return scene.page.only(things(scene.page, among)[:1])
@@ -121,6 +121,15 @@ def _nth(scene: Scene, among: Form, place: Form | str) -> Mask:
     """The member at a position, counted from 1 and on from any pages that were turned (the paper's HasNumericIndex)."""
     index = position(scene.evaluate(place)) - 1 - passed(scene, among)
     return scene.page.only(things(scene.page, scene.evaluate(among))[index : index + 1] if index >= 0 else [])
+
+
+@operator("some", (E, TEXT), E, "of the first {1} that are {0}", "only many first", cost=2.0)
+def _some(scene: Scene, among: Mask, count: str) -> Mask:
+    """The first so many of a set. A loop over them ends after that many passes, and needs there to be that many."""
+    rows, wanted = things(scene.page, among), position(count)
+    if len(rows) < wanted:
+        raise NoValue(f"only {len(rows)} fit")
+    return scene.page.only(rows[:wanted])
 
 
 def passed(scene: Scene, among: Form) -> int:

@@ -16,8 +16,8 @@ from dsl.forms import Form, Scene, Type, inverse, operator
 from dsl.inverse import Sought, attempt, known
 from dsl.meanings import ORDINALS
 from dsl.operators.appearance import asked_looks
-from dsl.operators.request import spans_of
-from dsl.operators.sets import noun_phrase, preferred
+from dsl.operators.request import positions_in, spans_of
+from dsl.operators.sets import noun_phrase, position, preferred
 from dsl.page import Mask
 from dsl.spans import NUMBER
 from dsl.structure import outermost, targets
@@ -124,6 +124,17 @@ def _nth_word(scene: Scene, text: str, k: int) -> str:
 def _(sought: Sought) -> Arguments:
     for form, text in _longer(sought):
         yield from ((form, k) for k in (-1, *range(1, min(len(text.split()), 60))))
+
+
+@operator("word_number", (TEXT, TEXT), TEXT, "the word of {0} at {1}", "word position", cost=1.0)
+def _word_number(scene: Scene, text: str, place: str) -> str:
+    """The word of a text at a position that the run gives."""
+    return _nth_word(scene, text, position(place))
+
+
+@inverse("word_number")
+def _(sought: Sought) -> Arguments:
+    yield from ((form, place) for form, _ in _longer(sought) for place, _ in positions_in(sought.scene))
 
 
 @operator("prefix", (TEXT, INTEGER), TEXT, "the first {1} characters of {0}", "first letters start few begin", cost=4.5)

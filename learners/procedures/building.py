@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dsl.forms import Scene
+from dsl.forms import Form, Scene, conjuncts
 from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, Node, Stop, Task, Until
 from learners.alignment import Move, script
 from learners.lesson import Cell
-from learners.phrases import DONE_ANYWAY, Part, commands, continues, parts, quantifies, repeats
+from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, continues, parts, quantifies, repeats
 from learners.prior import is_bound
-from learners.procedures import described, guards, repeating, revealing, steering
-from learners.procedures.blocks import Block, inexpressible
+from learners.procedures import described, guards, listing, repeating, revealing, steering
+from learners.procedures.blocks import Block, inexpressible, uses
 from learners.procedures.conditions import about_request, is_absence
 from learners.procedures.steps import Learned, Learner, set_of
 from learners.protocol import Backend
@@ -70,6 +70,7 @@ class _Builder:
         learned = (
             steering.calendar(learner, moves)
             or steering.counter(learner, moves)
+            or listing.path(learner, moves)
             or revealing.reveal(learner, moves)
             or steering.persistence(learner, moves)
             or repeating.repetition(learner, moves, promised)
@@ -138,7 +139,16 @@ class _Builder:
         if part.idle and (not part.opener or not last.moves or guards.is_covered(part, last)):
             return
         absent = is_absence(part.condition) and bool(following)
-        another_case = last.is_by_request and about_request(part.condition)
+        # Where the request chose the last target, a case of the request is another choice and no further step.
+        chosen = last.form is not None and _is_chosen(last.form) and not says(part.deed, "also too then afterwards")
+        if (
+            chosen
+            and part.opener
+            and (superlatives_in(part.condition) or not (part.instead or commands(part.deed, VERBS)))
+        ):
+            return
+        clicks = chosen and commands(part.deed, "click press hit tap choose pick open use")
+        another_case = (last.is_by_request or clicks) and about_request(part.condition)
         if part.opener and (part.instead or absent or another_case):
             if following and (not self.earlier or (absent and not _looks_up(last))):
                 self.branches.append((cell, part))
@@ -159,6 +169,13 @@ def _looks_up(block: Block) -> bool:
     """Whether a block's target is a given record, which may be what a condition finds missing."""
     among = set_of(block.form)
     return among is not None and is_bound(among)
+
+
+def _is_chosen(form: Form) -> bool:
+    """Whether the request, or a figure on the page, says which control a step clicks."""
+    pieces = conjuncts(among) if form.op == "click" and (among := set_of(form)) else []
+    own = (part for part in pieces if not part.operator.relation)
+    return any(uses(part, "matching", "quoted", "superlative", "describes") for part in own)
 
 
 def _says_again(sentence: str) -> bool:

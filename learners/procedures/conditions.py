@@ -17,7 +17,7 @@ from learners.sentences import echoes, likeness, says
 
 _REQUEST = "request task instruction instructions prompt goal quoted quotes quote"
 _ASKING = re.compile(
-    r"\b(?:say|says|said|ask|asks|asked|want|wants|wanted|mentions?|is|are|was|it's|there's|been|has|have|shows?|reads)\b",
+    r"\b(?:say|says|said|ask|asks|asked|asking|want|wants|wanted|mentions?|is|are|was|it's|there's|been|has|have|shows?|reads)\b",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|(?:is|are|was|has|does|do|ca)n['’]?t|cannot|without)\b", re.IGNORECASE)
@@ -51,7 +51,7 @@ def negated(form: Form) -> Form:
 
 def about_request(text: str) -> bool:
     return says(text, _REQUEST) or bool(
-        re.search(r"\b(?:it|they|he|she) (?:says?|said|wants?|wanted|asks? (?:for|to))\b", text)
+        re.search(r"\b(?:it|they|he|she) (?:says?|said|wants?|wanted|gives?|asks? (?:for|to))\b|\bis asking\b", text)
     )
 
 
@@ -86,6 +86,7 @@ def alternatives(text: str) -> list[str]:
 
 def conditions(text: str, scene: Scene, anchors: Sequence[Form] = ()) -> Iterator[Form]:
     """The forms that a condition may mean, likeliest first. `anchors` say which record "it" is."""
+    text = re.sub(r",? instead\b", "", text)
     plain = re.sub(r"no (?:more|less) than", "", text)
     for form in _positive(text, scene, anchors):
         yield negated(form) if _NEGATION.search(re.sub(r'"[^"]*"', "", plain)) else form
@@ -96,7 +97,7 @@ def _positive(text: str, scene: Scene, anchors: Sequence[Form]) -> Iterator[Form
     for subject in named:
         yield from _predicates(text, subject, scene)
     if scene.request and about_request(text) and (options := alternatives(text)):
-        if says(text, "quoted quotes") and len(spans.quoted(scene.request)) == 1:
+        if (says(text, "quoted quotes") or spans.quoted(text)) and len(spans.quoted(scene.request)) == 1:
             yield any_of([Form("equals", Form("quoted", 1), option) for option in options])
         yield any_of([Form("asks", _keyword(option)) for option in options])
         if says(text, _REQUEST):
@@ -126,7 +127,7 @@ def _keyword(option: str) -> str:
 def _on_page(text: str, scene: Scene, anchors: Sequence[Form]) -> Iterator[Form]:
     """The cell, field or captioned value that a condition speaks of."""
     places = [both(Form("column", name), *anchors) for name in column_names(scene.page)[0] if _names(text, name)]
-    said = content_words(text)[:6]
+    said = content_words(_ASKING.split(text)[0])[:6]
     for name in [*(" ".join(pair) for pair in pairwise(said)), *said]:
         places += [both(Form("label", name), *anchors), both(Form("follows", Form("text", name)), *anchors)]
     if anchors and _compared(text):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from dsl.forms import Form, both
+from dsl.forms import OPERATORS, Form, both
 from dsl.inverse import attempt, contains
 from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, If, Reading, Step
@@ -15,7 +15,7 @@ from dsl.text import words
 from learners.alignment import Move
 from learners.phrases import DONE_ANYWAY, Part, commands, parts
 from learners.prior import is_bound
-from learners.procedures.blocks import Block, inexpressible, uses
+from learners.procedures.blocks import Block, Branch, inexpressible, uses
 from learners.procedures.conditions import (
     NUISANCES,
     about_presence,
@@ -30,6 +30,7 @@ from learners.procedures.steps import anchors_of, set_of
 from learners.sentences import says
 
 OVERLAY = Form("overlay")
+_OPPOSITES = {"lower": "upper", "argmin": "argmax", "first": "last", "tick": "untick", "plus": "minus"}
 _STATE = re.compile(r"\b(?:un)?(?:ticked|checked)\b|\b(?:already|yet)\b.*\b(?:selected|enabled|activ\w+|on|off|set)\b")
 
 
@@ -39,6 +40,8 @@ def guarded(block: Block, before: Move | None) -> Block:
     for k, part in enumerate(parts(move.sentence)):
         # A trailing condition is on the action that the words just before it are about.
         ours = set(words(part.deed)[-2:]) <= set(words(move.words)) if part.trailing else move.position == 0
+        if part.trailing and ours and (varied := _with_variant(block, part)):
+            return varied
         if part.condition and ours and not (k and part.instead) and not is_covered(part, block):
             return _conditional(block, part)
     return _optional(block) if _is_nuisance(move, before) else block
@@ -60,7 +63,9 @@ def is_covered(part: Part, block: Block) -> bool:
     names_an_input = any(set(words(name)) <= set(words(text)) for name in block.moves[0].scene.values)
     if names_an_input or is_absence(text) or not is_bound(form):
         return False
-    return (part.idle or (part.trailing and not part.instead)) and (about_request(text) or says(text, "given"))
+    return (part.idle or (part.trailing and not part.instead)) and (
+        about_request(text) or says(text, "given specified")
+    )
 
 
 def meanings_of(part: Part, block: Block) -> list[Form]:
@@ -82,10 +87,32 @@ def _conditional(block: Block, part: Part) -> Block:
     if needed and holding is None:
         return block
     if part.opener != "unless" and about_presence(part.condition) and of_target:
-        return _optional(block) if part.opener == "if" or _in_overlay(move) else block
+        return (
+            _optional(block) if part.opener == "if" or _in_overlay(move) or says(part.condition, NUISANCES) else block
+        )
     if holding is not None:
         return replace(block, condition=holding)
     return block if part.opener == "when" else replace(block, nodes=(inexpressible(move.cells, part),))
+
+
+def _with_variant(block: Block, part: Part) -> Block | None:
+    """ "In lower case, or in capitals if it says so": the same step, with one operator for its opposite."""
+    _, found, other = part.deed.partition(", or ")
+    step, form = block.nodes[-1], block.form
+    if not found or form is None or not isinstance(step, Step) or uses(form, "superlative"):
+        return None
+    condition = next((c for c in meanings_of(part, block) if attempt(block.moves[0].scene, c) is False), None)
+    for old, new in (*_OPPOSITES.items(), *((b, a) for a, b in _OPPOSITES.items())):
+        if condition and uses(form, old) and says(other, " ".join(set(OPERATORS[new].cues) - set(OPERATORS[old].cues))):
+            readings = tuple(Reading(_swapped(one.form, old, new), one.p) for one in step.readings)
+            variant = structs.replace(step, words=other, readings=readings, shown=None)
+            return replace(block, others=(Branch(step.cells, condition, (*block.nodes[:-1], variant)),))
+    return None
+
+
+def _swapped(form: Form, old: str, new: str) -> Form:
+    args = (_swapped(arg, old, new) if isinstance(arg, Form) else arg for arg in form.args)
+    return Form(new if form.op == old else form.op, *args)
 
 
 def _entered_input(block: Block) -> Form | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import structs
@@ -9,12 +10,14 @@ from msgspec import structs
 from dsl import spans
 from dsl.forms import Form
 from dsl.inverse import attempt
+from dsl.operators.request import spans_of
 from dsl.structure import records
 from dsl.tasks import ITEM, ForEach, Node, Reading, Step
 from dsl.text import bare, find_whole
 from learners.alignment import Move
-from learners.procedures.passes import Passes, body_of
-from learners.procedures.steps import Learner, cells_of
+from learners.habits import habits_of
+from learners.procedures.passes import LONGEST_PASS, Passes, body_of
+from learners.procedures.steps import Learned, Learner, cells_of, made
 
 
 def for_items(learner: Learner, found: Passes, said: bool, rest: Sequence[Move]) -> ForEach | None:
@@ -28,6 +31,27 @@ def for_items(learner: Learner, found: Passes, said: bool, rest: Sequence[Move])
         passes = [_with_only(one, over, item) for one, item in zip(found.passes, used, strict=True)]
         body = (_with_item(node, over, used[0], first) for node in body_of(learner, passes, rest, 0))
         return ForEach(cells_of(found.moves), over, tuple(body))
+    return None
+
+
+def path(learner: Learner, moves: Sequence[Move]) -> Learned | None:
+    """Going down menus or folders by a path that is given as one value, and may be of any depth."""
+    scene = moves[0].scene
+    if ">" not in scene.request + "".join(scene.values.values()):
+        return None
+    for depth in range(min(len(moves), LONGEST_PASS), 1, -1):
+        *way, last = levels = moves[:depth]
+        pattern = re.compile(r"\s*>\s*".join(re.escape(move.name) for move in levels))
+        given = [Form("input", name) for name, value in scene.values.items() if pattern.fullmatch(value)]
+        given += [form for found in pattern.findall(scene.request) for form in spans_of(scene, found)]
+        if given and all(move.name and move.op in ("click", "hover") for move in levels):
+            enter = Form(way[0].op, Form("the", Form("text", Form("input", ITEM))))
+            end = Form(last.op, Form("the", Form("text", Form("end_of", given[0]))))
+            loop = ForEach(
+                cells_of(way), Form("steps_of", given[0]), (made(way[0].cells, way[0].words, enter, way[0].position),)
+            )
+            step = Step(last.cells, last.words, (Reading(end, 1.0),), last.position, habits_of(last, moves[depth:]))
+            return Learned((loop, step), depth)
     return None
 
 

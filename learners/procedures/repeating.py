@@ -10,7 +10,7 @@ import numpy as np
 
 from dsl import spans
 from dsl.forms import Form
-from dsl.inverse import attempt
+from dsl.inverse import attempt, sources
 from dsl.page import Page
 from dsl.structure import is_listed, records, targets
 from dsl.tasks import ForEach, Node, Stop
@@ -37,7 +37,9 @@ def repetition(learner: Learner, moves: Sequence[Move], promised: int = 0) -> Le
     for found in [*runs(moves, lambda *leads: any(lists_for(leads))), Passes([moves[:only]], [])]:
         several, rest = len(found.passes) > 1, moves[len(found.moves) :]
         text = " ".join(move.sentence for move in found.moves) if several else words_of(found.leads)
-        said = bool(promised) or quantifies(text) or (several and (continues(text) or repeats(text)))
+        said = (
+            bool(promised or _how_many(found)) or quantifies(text) or (several and (continues(text) or repeats(text)))
+        )
         if loop := for_items(learner, found, said, rest):
             return Learned((loop,), len(found.moves))
         if (said or several) and (nodes := _for_elements(learner, found, said or _by_a_rule(found), rest)):
@@ -54,6 +56,8 @@ def _for_elements(learner: Learner, found: Passes, said: bool, rest: Sequence[Mo
     if len(found.leads) == 1 and not (alone and _one_of_several(first) and (first.position == 0 or first.op != "type")):
         return ()
     about_all = [move for move in found.moves if len(found.passes[0]) == 1 and not turns_page(move)]
+    if (count := _how_many(found)) is not None:
+        first = first.within(done=frozenset(range(max(group) + 1, len(first.page))))  # the rest were not to be done
     lead = learner.step(replace(first, words=words_of([first, *about_all])), [*found.passes[0][1:], *rest], group)
     if isinstance(lead, Stop):
         return (lead,) if said and len(found.leads) > 1 else ()
@@ -61,8 +65,27 @@ def _for_elements(learner: Learner, found: Passes, said: bool, rest: Sequence[Mo
     if over is None or not (said or is_bound(over) or first.op == "read"):
         return ()
     passes = [[one[0], *(move.within(current=one[0].find(move.page)) for move in one[1:])] for one in found.passes]
-    loop = ForEach(cells, over, (lead, *body_of(learner, passes, rest, 1)))
+    loop = ForEach(
+        cells, over if count is None else Form("some", over, count), (lead, *body_of(learner, passes, rest, 1))
+    )
+    if count is not None:
+        return (loop,)
     return _across_pages(loop, found)
+
+
+def _how_many(found: Passes) -> Form | None:
+    """The given number that says how many passes there are, if the words speak of one."""
+    first = found.leads[0]
+    given = [form for form in sources(first.scene, str(len(found.passes))) if form.op in ("input", "matching")]
+    names = " ".join(str(form.args[0]) for form in given if form.op == "input")
+    return (
+        given[0]
+        if given
+        and first.op != "type"
+        and (says(f"{first.sentence} {names}", "only") or re.search(r"\b(?:as|that|so) m[ae]ny\b", first.sentence))
+        and len(found.passes) > 1
+        else None
+    )
 
 
 def _same_element(move: Move, page: Page) -> int | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from dsl.forms import Form, Scene, both, conjuncts
@@ -18,6 +19,7 @@ from learners.alignment import Move
 from learners.habits import may_commit
 from learners.phrases import parts, repeats
 from learners.prior import is_bound
+from learners.procedures.conditions import is_absence
 from learners.procedures.steps import Learned, Learner, anchors_of, cells_of, made, set_of, words_of
 from learners.sentences import echoes, says
 
@@ -88,8 +90,10 @@ def reveal(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     """Opening moves, and then a move that they brought within reach."""
     first = moves[0]
     family = NEXT_PAGE if turns_page(first) else _family(first)
-    if family is None or first.advice.pinned:
+    if first.advice.pinned:
         return None
+    if family is None:
+        return _when_missing(learner, moves)
     run = list(takewhile(lambda m: turns_page(m) if family == NEXT_PAGE else _family(m) == family, moves))
     # What is sought may itself be one of the family: a folder among folders.
     asked = next((k for k, m in enumerate(run) if family != NEXT_PAGE and _is_asked_for(learner, m)), None)
@@ -116,6 +120,22 @@ def reveal(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     return None
 
 
+def _when_missing(learner: Learner, moves: Sequence[Move]) -> Learned | None:
+    """Any other step that is said to be for when the next one's target is not in sight."""
+    first, *rest = moves
+    if (
+        not rest
+        or first.cells == rest[0].cells
+        or not any(is_absence(part.condition) for part in parts(first.sentence)[:1])
+    ):
+        return None
+    deed = replace(first, words=parts(first.sentence)[0].deed)
+    opener, step = learner.step(deed, rest), learner.step(rest[0], rest[1:])
+    if not isinstance(step, Step) or not (goal := _goal(step, rest[0].scene)) or attempt(first.scene, goal):
+        return None
+    return Learned((If(first.cells, Form("unless", goal), (opener,)), step), 2)
+
+
 def _is_asked_for(learner: Learner, move: Move) -> bool:
     best = learner.best(move)
     return best is not None and is_bound(best) and any(includes(move.name, str(v)) for v in _values(best, move.scene))
@@ -132,6 +152,8 @@ def _until(cells: tuple[int, ...], words: str, goal: Form, family: Form, shown: 
 
 def is_said_search(nodes: Sequence[Node]) -> bool:
     """Whether there is a loop that the teacher spoke of, and not only one that tutor added."""
+    if any(isinstance(node, If) and node.condition.op == "unless" for node in nodes):
+        return True
     loops = (node for node in nodes if isinstance(node, Until))
     return any(isinstance(step, Step) and step.words for loop in loops for step in walk(loop.body))
 
@@ -164,7 +186,9 @@ def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | I
         )
         return None if wizard else _until(move.cells, "", goal, NEXT_PAGE)
     if (menu := _overflow(step, move)) is not None:
-        return _until(move.cells, "", goal, menu)
+        # A menu's item may say more than its icon's name.
+        item = next(part for part in conjuncts(goal.child()) if part.op in ("text", "exactly"))
+        return _until(move.cells, "", goal.replace(item, Form("includes", *item.args)), menu)
     for family in (Form("role", "tab"), Form("word", "folder")):
         rows = scene.evaluate(family) & targets(move.page) & usable(move.page)
         if family.op == "role" and rows.any() and not rows[move.target] and _numbered(scene, family):

@@ -51,6 +51,12 @@ async def test_the_step_for_a_notice_leaves_the_dialog_that_is_being_filled_in(c
     assert await chore.replay(dialog("Discard", "Export") + NEWS, name="Bo") == ("unsure", [])
 
 
+async def test_closing_an_announcement_is_not_work_half_done(chore):
+    await chore.teach(dialog("Save") + NEWS, "Close the announcement\n/click '#news button'\nBegin\n/click '#start'")
+    assert await chore.replay(NEWS) == ("unsure", [])
+    assert not chore.outcome.acted
+
+
 async def test_a_value_that_is_cut_short_is_no_confirmation(chore):
     page = """<p role=status id=chip></p><script>const use = name => {
         did(name); chip.textContent = name.slice(0, 8) + '...' }</script>"""

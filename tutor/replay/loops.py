@@ -94,7 +94,11 @@ async def _each_element(walk: Walk, loop: ForEach) -> None:
         return
     dealt, pages = Dealt(edits=any(step.habits.commits for step in Task(loop.body).steps())), set[int]()
     waiting = 0  # how many more elements there were when the last pass began
+    await state.settle()
+    wanted = int(walk.value(loop.over).sum()) if loop.over.op == "some" else None
     for _ in range(limits.LOOP_PASSES):
+        if len(dealt) == wanted:
+            return
         state.dealt, state.in_pass = dealt, False
         await state.settle()
         if dealt.lost_track(state.page) and _left(walk, lead) > waiting:

@@ -43,6 +43,9 @@ class Dealt:
         self._marks: list[_Mark] = []
         self._edits = edits
 
+    def __len__(self) -> int:
+        return len(self._marks)
+
     def add(self, page: Page, row: int) -> None:
         texts = _record_texts(page).get(int(records(page)[row]), [])
         key = next((text for text in texts if len(_holders(page)[text]) == 1), "")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dsl.actions import Action
-from dsl.forms import Scene
+from dsl.forms import Scene, Type
 from dsl.tasks import ITEM, Step, Task
 from learners.protocol import Ranking
 
@@ -66,5 +66,5 @@ def needs(task: Task) -> set[str]:
     """The inputs that a task uses: all its names but those that it reads, and a loop's item."""
     forms = list(task.parts())
     made = {str(form.args[1]) for form in forms if form.op == "read"}
-    made |= {ITEM} if any(form.op in ("items", "listed") for form in forms) else set()
+    made |= {ITEM} if any(form.operator.gives is Type.LIST for form in forms) else set()
     return {str(form.args[0]) for form in forms if form.op == "input"} - made

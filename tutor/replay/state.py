@@ -8,6 +8,7 @@ from dsl.actions import Action
 from dsl.forms import Scene
 from dsl.page import Page
 from dsl.tasks import Step
+from learners.alignment import used_after
 from tutor.browser import Tab
 from tutor.browser.looks import row_of
 from tutor.replay.memory import Dealt
@@ -42,20 +43,19 @@ class RunState:
 
     @property
     def scene(self) -> Scene:
-        done = self.dealt.rows(self.page) if self.dealt else frozenset()
+        done = self.dealt.rows(self.page) if self.dealt is not None else frozenset()
         key = (self.page, self.request, dict(self.values), self.current, self.used, done, self.earlier)
         if self._scene is None or self._scene[0] != key:
             current = row_of(self.page, self.current) if self.current else None
             self._scene = key, Scene(self.page, self.request, key[2], current, self.used, done, self.earlier)
         return self._scene[1]
 
-    def note(self, page: Page, action: Action) -> None:
+    def note(self, scene: Scene, action: Action) -> None:
         """Keep what later steps may refer to."""
+        page, self.used = scene.page, self.used | used_after(scene, action)
         if action.target is not None and not self.in_pass:
             self.current = int(page["uid"][action.target])
-        if action.verb != "read":
-            self.used |= {action.text} if action.text else set()
-        elif action.target is not None and (name := action.text):
+        if action.verb == "read" and action.target is not None and (name := action.text):
             value = self.values[name] = page.content(action.target)
             before = self.outputs.get(name)
             if isinstance(before, list):

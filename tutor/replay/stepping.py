@@ -83,6 +83,10 @@ class Stepper:
                 await self.end_dialogs()
                 state.step = step
             except Refused as error:
+                await state.look()
+                # A notice may have come up as the field was entered, and taken the keys.
+                if action.verb == "type" and self.clear_the_way and await self.clear_the_way():
+                    continue
                 raise Halt(f"could not {describe(action, scene.page)}: {_lowered(error)}", "failed") from None
             else:
                 return Taken(scene, action, self._form)

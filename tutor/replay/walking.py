@@ -44,7 +44,7 @@ class Walk:
 
     async def step(self, step: Step, *, optional: bool = False) -> Taken | None:
         if (taken := await self.stepper.take(step, optional=optional)) is not None:
-            self.state.note(taken.scene.page, taken.action)
+            self.state.note(taken.scene, taken.action)
         return taken
 
     async def holds(self, condition: Form) -> bool:
