@@ -58,15 +58,18 @@ def wob(
 
 
 @bench.command()
-def keystrokes(backend: Annotated[str | None, typer.Option(help="The backend that ranks.")] = None) -> None:
-    """Time the notebook from a key to its new ranking, on pages of 2,000 and 20,000 elements."""
-    import asyncio
-
-    from tutor.bench.keystrokes import measure
+def speed(
+    only: Annotated[
+        str, typer.Option(metavar="PARTS", help="Any of these, with commas between.")
+    ] = "start,steps,keys,cells,rows",
+    backend: Annotated[str | None, typer.Option(help="The backend that learns and ranks.")] = None,
+) -> None:
+    """Time tutor on small and large pages and sheets, beside a plain Playwright script."""
+    from tutor.bench.speed import report
     from tutor.printing import tell
 
-    for elements in (2_000, 20_000):
-        tell(str(asyncio.run(measure(elements, backend))))
+    for line in report(only.split(","), backend):
+        tell(line)
 
 
 @bench.command()

@@ -1,0 +1,137 @@
+"""`tutor bench speed`: each speed target beside what is measured, as a Markdown table."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from dsl.errors import TutorError
+from tutor.bench.speed_clock import Cost, median, percentile
+from tutor.bench.speed_commands import TUTOR, batch, python, ready
+from tutor.bench.speed_keys import SENTENCES, keystrokes
+from tutor.bench.speed_pages import CHORE, orders
+from tutor.bench.speed_steps import one_session, one_step
+from tutor.browser import Tab, launch
+
+T = TypeVar("T")
+GROWTH = 12  # the most times as long that ten times the input may take
+_FORM, _CUSTOMERS = 160, 20  # the elements of the page for batches, and the orders on it
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The small inputs. The large ones are ten times these."""
+
+    elements: int = 2_000
+    cells: int = 2
+    rows: int = 4
+    repeats: int = 5
+    sentences: Sequence[str] = SENTENCES
+
+
+FULL = Sizes()
+
+
+def report(parts: Sequence[str], backend: str | None = None, sizes: Sizes = FULL) -> Iterator[str]:
+    with TemporaryDirectory() as folder:
+        bench = _Bench(Path(folder), backend, sizes)
+        known = {part.__name__: part for part in (bench.start, bench.steps, bench.keys, bench.cells, bench.rows)}
+        if unknown := [part for part in parts if part not in known]:
+            raise TutorError(f"There is no part named {unknown[0]!r}. Choose from {', '.join(known)}.")
+        yield "| What | Measured | In tutor's own CPU time | Target | |\n| --- | --- | --- | --- | --- |"
+        for part in parts:
+            yield from known[part]()
+
+
+class _Bench:
+    def __init__(self, folder: Path, backend: str | None, sizes: Sizes) -> None:
+        self._folder, self._backend, self._sizes = folder, backend, sizes
+        self._flags = ["--headless", *(["--backend", backend] if backend else [])]
+        self._pages = {count: orders(folder, count) for count in (sizes.elements, 10 * sizes.elements)}
+        self._small = self._pages[sizes.elements]
+
+    def start(self) -> Iterator[str]:
+        folder, url = self._folder, orders(self._folder, _FORM)
+        helps = [python(folder, *TUTOR, "--help").cost for _ in range(self._sizes.repeats)]
+        yield _timed("`tutor --help`", median(helps), 250)
+        for command, sign in (("teach", "Orders"), ("repl", "tutor>")):
+            yield _timed(f"`tutor {command}` ready to use", ready(folder, [command, url, *self._flags], sign), 2000)
+
+    def steps(self) -> Iterator[str]:
+        async def measure(tab: Tab) -> list[tuple[Cost, Cost]]:
+            return [await one_step(tab, url, self._backend, self._sizes.repeats) for url in self._pages.values()]
+
+        learning, deciding = zip(*_in_browser(measure), strict=True)
+        yield from self._by_elements("Observe and decide", deciding, (50, 400))
+        yield from self._by_elements("Learn from one step", learning, (100, 800))
+
+    def keys(self) -> Iterator[str]:
+        laps = [asyncio.run(keystrokes(url, self._backend, self._sizes.sentences)) for url in self._pages.values()]
+        yield from self._by_elements("Keystroke to ranking, p95", [percentile(one, 95) for one in laps], (30, 150))
+
+    def cells(self) -> Iterator[str]:
+        counts, path = (self._sizes.cells, 10 * self._sizes.cells), self._folder / "steps.json"
+
+        async def measure(tab: Tab) -> list[Cost]:
+            return [await one_session(tab, self._small, self._backend, count, path) for count in counts]
+
+        costs = _in_browser(measure)
+        for count, cost in zip(counts, costs, strict=True):
+            yield _timed(f"Learn and save {count} steps", cost)
+        yield _grown("Learn and save, ten times the steps", *costs)
+        yield _sized(f"A session of {counts[1]} steps on {self._sizes.elements:,} elements", path.stat().st_size, 2)
+
+    def rows(self) -> Iterator[str]:
+        folder, few, many = self._folder, self._sizes.rows, 10 * self._sizes.rows
+        (lesson := folder / "chore.lesson").write_text(CHORE, encoding="utf-8")
+        for elements, counts in ((_FORM, (few, many)), (10 * self._sizes.elements, (few,))):
+            url, session, on = orders(folder, elements), folder / f"chore-{elements}.json", f"{elements:,} elements"
+            taught = python(folder, *TUTOR, "teach", url, "--script", lesson, "-o", session, *self._flags)
+            yield _timed(f"`tutor teach --script`, 3 steps, {on}", taught.cost)
+            runs = [batch(folder, "command", session, url, count, _CUSTOMERS) for count in counts]
+            for count, ran in zip(counts, runs, strict=True):
+                yield _timed(f"`tutor replay --each`, {count} rows, {on}", ran.cost)
+            if len(runs) > 1:
+                yield _grown("`tutor replay --each`, ten times the rows", runs[0].cost, runs[1].cost)
+                yield _timed("The same rows from Python", batch(folder, "api", session, url, many, _CUSTOMERS).cost)
+            script = batch(folder, "script", session, url, counts[-1], _CUSTOMERS).cost
+            yield _timed("The same rows by a Playwright script", script)
+            yield _line(f"Rows a second against that script, {on}", f"{script.wall / runs[-1].cost.wall:.1f}x")
+            yield _sized(f"Peak memory without the browser, {on}", max(ran.memory for ran in (taught, *runs)), 250)
+
+    def _by_elements(self, what: str, costs: Sequence[Cost], limits: Sequence[int]) -> Iterator[str]:
+        for count, cost, limit in zip(self._pages, costs, limits, strict=True):
+            yield _timed(f"{what}, {count:,} elements", cost, limit)
+        yield _grown(f"{what}, ten times the elements", *costs)
+
+
+def _in_browser(measure: Callable[[Tab], Awaitable[T]]) -> T:
+    async def run() -> T:
+        async with launch(headless=True) as browser:
+            return await measure(await browser.tab())
+
+    return asyncio.run(run())
+
+
+def _line(what: str, measured: str, processor: str = "", target: str = "", *, missed: bool = False) -> str:
+    return f"| {what} | {measured} | {processor} | {target} | {'missed' if missed else 'met' if target else ''} |"
+
+
+def _timed(what: str, cost: Cost, limit: int | None = None) -> str:
+    wall, processor = (f"{seconds * 1000:,.0f} ms" for seconds in cost)
+    if limit is None:
+        return _line(what, wall, processor)
+    return _line(what, wall, processor, f"{limit:,} ms", missed=cost.wall * 1000 > limit)
+
+
+def _grown(what: str, small: Cost, large: Cost) -> str:
+    wall, processor = (after / max(before, 1e-6) for before, after in zip(small, large, strict=True))
+    return _line(what, f"{wall:.1f}x", f"{processor:.1f}x", f"{GROWTH}x", missed=wall > GROWTH)
+
+
+def _sized(what: str, size: int, limit: int) -> str:
+    return _line(what, f"{size / 1e6:.1f} MB", "", f"{limit} MB", missed=size > limit * 1e6)
