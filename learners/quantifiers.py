@@ -12,6 +12,7 @@ from dsl.meanings import ACTS, meanings
 from dsl.operators.actions import found_for
 from dsl.operators.request import positions_in
 from dsl.operators.sets import passed
+from dsl.spans import GAP
 from dsl.structure import caption, make, things
 from dsl.text import words
 from learners.prior import PLAIN_WORD, TEXTUAL, UNSAID, Weight, is_bound, weigh
@@ -115,6 +116,9 @@ class Quantifier:
             )
             by_side = any(part.op in ("top", "bottom", "left", "right") for part in conjuncts(pick.child()))
             spoken = (ordinal and by_kind and not by_side) or says(said, "position nth counting index rank")
+            if ordinal and place.op == "matching":
+                counted = " ".join(words(str(place.args[1]).partition(GAP)[2])[:1])
+                weight.charge("another count", 5.0 * (not echoes(f"{self.sentence} {pick.child()}", counted)))
             return weight if spoken else Weight(weight.costs | {"unsaid": 6.0})
         weight = Weight({"length": pick.operator.cost})
         named = alone and any(part.op in ("text", "label", "id") for part in conjuncts(pick.child()))

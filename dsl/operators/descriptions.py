@@ -35,6 +35,7 @@ ROLE_WORDS = {
     "alert": "message notice warning error",
 }
 _FIGURE = re.compile(r"[^\w\s#]? ?-?\d[\d,. ]*(?: ?[^\d\s-]{1,3})?")
+_FIELD_NAME = re.compile(r"((?:tele)?phone|e-?mail|fax|mobile) (?:number|address)")  # captions leave the last word out
 STATES = {
     "checked": State.CHECKED,
     "selected": State.SELECTED,
@@ -136,6 +137,8 @@ def _text(scene: Scene, value: str) -> Mask:
     mask = lift(page, _saying(page, value, "text", "own", "name", "hint") & _wording(page))
     if not mask.any() and len(named := meanings(value)) == 1 and not any(map(str.isdigit, value)):
         mask[_icon_names(page).get(named[0], [])] = True
+    if not mask.any() and (field := _FIELD_NAME.fullmatch(bare(value))):
+        mask = lift(page, _saying(page, field[1], "text") & _wording(page))
     return mask
 
 

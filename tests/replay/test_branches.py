@@ -136,3 +136,26 @@ async def test_a_described_branch_is_learned_from_a_second_example_that_takes_it
         ["Escalate B-2"],
     )
     assert await chore.replay(invoice="A-3") == ("done", ["Approve A-3"])
+
+
+async def test_a_step_has_a_variant_that_the_request_chooses(chore):
+    await chore.teach(
+        '<label>Code <input id=c></label><button onclick="did(c.value)">Save</button>',
+        """/goal 'Save "AbC" in lower case'
+        Type it in lowercase, or in capitals if it says upper case
+        /type '#c' abc
+        Save
+        /click button""",
+    )
+    assert await chore.replay(request='Save "xYz" in upper case') == ("done", ["XYZ"])
+
+
+async def test_a_changed_value_that_no_step_uses_stops_the_run(chore):
+    await chore.teach(
+        chore.table(HEADINGS, INVOICES, "Remind"),
+        """/goal 'Send A-2 a reminder in 5 days'
+        Remind them
+        /click 'button >> nth=1'""",
+    )
+    assert await chore.replay(request="Send A-3 a reminder in 5 days") == ("done", ["Remind A-3"])
+    assert await chore.replay(request="Send A-3 a reminder in 30 days") == ("unsure", [])

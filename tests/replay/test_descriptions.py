@@ -149,3 +149,20 @@ async def test_a_cell_and_the_span_in_it_are_one_thing_to_read(chore):
     await chore.teach(page, "/input order S-1\nOkay so first note its tracking\n/read 'code >> nth=0' tracking")
     assert await chore.replay(order="S-2") == ("done", [])
     assert chore.outcome.outputs == {"tracking": "ZX2"}
+
+
+async def test_each_of_two_ordinals_in_a_request_counts_its_own_things(chore):
+    page = "<p>" + "<input type=radio name=r>" * 3 + "<p>" + "<input class=t>" * 3
+    page += (
+        """<button onclick="did($$('[name=r]').findIndex(r => r.checked), $$('.t').map(t => t.value))">Go</button>"""
+    )
+    await chore.teach(
+        page,
+        """/goal 'Check the 2nd radio and put "x" in the 2nd textbox'
+        Check the 2nd radio
+        /click '[name=r] >> nth=1'
+        Put x in the 2nd textbox
+        /type '.t >> nth=1' x
+        /click button""",
+    )
+    assert await chore.replay(request='Check the 3rd radio and put "y" in the 1st textbox') == ("done", ["2 y,,"])

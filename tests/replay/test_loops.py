@@ -147,3 +147,25 @@ async def test_a_press_is_repeated_until_the_page_says_so(chore):
         /click '#go'""",
     )
     assert await chore.replay(page(4)) == ("done", ["Ready"])
+
+
+async def test_a_loop_does_only_as_many_as_are_asked_for(chore):
+    rows = [(f"A-{n}", "Paid" if n == 2 else "Overdue") for n in range(1, 6)]
+    await chore.teach(
+        chore.table(HEADINGS, rows, "Remind"),
+        """/input count 2
+        Remind the overdue ones, but only that many
+        /click 'button >> nth=0'
+        /click 'button >> nth=2'""",
+    )
+    assert await chore.replay(count="3") == ("done", ["Remind A-1", "Remind A-3", "Remind A-4"])
+    assert await chore.replay(count="5") == ("unsure", [])
+
+
+async def test_a_path_may_be_of_any_depth(chore):
+    page = """<details><summary>Reports</summary><button onclick="did('sales')">Sales</button>
+        <details><summary>Export</summary><button onclick="did('pdf')">PDF</button></details></details>"""
+    await chore.teach(
+        page, "/input path 'Reports > Sales'\nFollow the path\n/click 'summary >> nth=0'\n/click 'text=Sales'"
+    )
+    assert await chore.replay(path="Reports > Export > PDF") == ("done", ["pdf"])
