@@ -183,15 +183,16 @@ class Page:
 
     def text_of(self, i: int) -> str:
         """All the visible text of an element."""
-        text, end, parts = self["text"], self["end"], []
+        text, end = self["text"], self["end"]
         if text[i]:
             return self.strings[int(text[i])]
-        covered = i
-        for j in (np.flatnonzero(text[i : end[i]]) + i).tolist():
-            if j >= covered:
-                parts.append(self.strings[text[j]])
-                covered = end[j]
-        return " ".join(parts)
+        if end[i] == i + 1:
+            return ""
+        if (joined := _joined(self).get(i)) is None:
+            rows = np.flatnonzero(text[i : end[i]]) + i
+            covered = np.maximum.accumulate(np.append(i, end[rows]))[:-1]
+            joined = _joined(self)[i] = " ".join([self.strings[code] for code in text[rows[rows >= covered]].tolist()])
+        return joined
 
     def content(self, i: int) -> str:
         """What reading an element gives: a field's value, else its text."""
@@ -215,3 +216,9 @@ def derived(compute: Callable[[Page], T]) -> Callable[[Page], T]:
 @derived
 def _codes(page: Page) -> dict[str, int]:
     return {text: code for code, text in enumerate(page.strings)}
+
+
+@derived
+def _joined(page: Page) -> dict[int, str]:
+    """The texts of the containers that have been asked for so far."""
+    return {}

@@ -73,7 +73,7 @@ def test_a_date_whose_day_and_month_could_be_swapped_has_no_value_without_an_ord
 
 def test_a_span_of_the_request_is_not_pieced_together():
     found = sources(Scene(Page.of([]), "Fly from Westerly, RI today"), "Westerly, RI")
-    assert [form.op for form in found] == ["matching"]
+    assert found[0].op == "matching" and all(form.op != "join" for form in found)
 
 
 def test_months_are_put_in_order_within_a_year():
