@@ -1,5 +1,7 @@
 """The `tutor` command. A command's module imports what it needs inside its function, so that help comes at once."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -21,6 +23,9 @@ app.add_typer(bench.bench, name="bench")
 
 
 def main() -> None:
+    # Imports and drawing make so many small objects that by default collecting takes a quarter of the time.
+    gc.set_threshold(20_000, 20, 20)
+    atexit.register(gc.freeze)  # and a last collection of them all would only delay the prompt
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # pages have characters that an old console lacks

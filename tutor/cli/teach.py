@@ -1,13 +1,17 @@
 """`tutor teach`: in the notebook, or from a lesson file."""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dsl.errors import TutorError
 from tutor.cli.frame import BackendOption, HeadlessOption, StorageOption
 from tutor.printing import has_terminal, note, tell
+
+if TYPE_CHECKING:
+    from tutor.teaching import Teaching
 
 
 def teach(
@@ -65,13 +69,19 @@ def in_notebook(
     make_room(url, path, typer.confirm)
 
     async def run() -> str:
-        if repl:
-            from tutor.repl.loop import run_repl as front_end
-        else:
-            from tutor.tui import run_notebook as front_end
-
+        loading = asyncio.create_task(asyncio.to_thread(_front_end, repl))  # while the browser starts
         async with open_teaching(session, path, headless=headless, storage=storage) as teaching:
-            await front_end(teaching)
+            await (await loading)(teaching)
         return farewell(teaching)
 
     tell(asyncio.run(run()))
+
+
+def _front_end(repl: bool) -> Callable[["Teaching"], Awaitable[None]]:
+    if repl:
+        from tutor.repl.loop import run_repl
+
+        return run_repl
+    from tutor.tui import run_notebook
+
+    return run_notebook

@@ -5,7 +5,7 @@ const CHILDLESS = new Set(["input", "textarea", "iframe", "frame", "canvas", "vi
 const SHAPES = new Set(["path", "polygon", "polyline", "circle", "ellipse", "rect", "line", "text", "tspan", "use"]);
 const TEST_IDS = new Set(["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"]);
 const SPARSE = "role type text own name label hint value id field classes icon picture href state fill ink font span";
-const HANDLER = 1 << 30; // has a click handler, which makes it a control unless it only listens for its content
+const HANDLER = 1 << 29; // has a click handler, which makes it a control unless it only listens for its content
 
 const colours = new Map();
 let palette;
@@ -115,6 +115,9 @@ function scrolls(element, overflow) {
   return element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
 }
 
+// Rows that hold only small integers keep one shape, which the engine reads far quicker.
+const whole = (pixels) => Math.round(pixels) | 0;
+
 function survey(requestElement) {
   const rows = [];
   const words = [];
@@ -139,7 +142,8 @@ function survey(requestElement) {
     if (proxy && (box.width < 2 || box.right < 0)) box = proxy.getBoundingClientRect();
     const visible = !clip && (!!proxy || style.visibility === "visible");
     const shape = SHAPES.has(tag);
-    const sized = shape ? box.width + box.height > 0 : box.width > 0 && box.height > 0;
+    const { width, height } = box;
+    const sized = shape ? width + height > 0 : width > 0 && height > 0;
     if (!sized && overflow !== "visible" && !/^(inline|contents)$/.test(display) && tag !== "body") {
       clip = position === "static" ? clip || 1 : 2;
     }
@@ -147,10 +151,11 @@ function survey(requestElement) {
     const index = rows.length;
     const [firstWord, controlsBefore] = [words.length, controls];
     const row = {
-      element, tag, parent, end: 0, x: box.x + scrollX, y: box.y + scrollY, width: box.width, height: box.height,
+      element, tag, parent, end: 0, x: whole(box.x + scrollX), y: whole(box.y + scrollY),
+      width: whole(width), height: whole(height),
       role: "", type: "", text: "", own: "", name: "", label: "", hint: "", value: "", id: "", field: "",
       classes: "", icon: "", picture: "", href: "", state: inherited, fill: -1, ink: -1, font: 0, span: 1,
-      editor: false, options: null,
+      editor: false, options: null, inset: null,
     }; // prettier-ignore
     rows.push(row);
     if (element.hasAttributes()) readAttributes(element, row);
@@ -262,14 +267,17 @@ function look(requestSelector) {
   };
   const tidied = new Map();
   const tidyCode = (text) => tidied.get(text) ?? tidied.set(text, code(tidy(text))).get(text);
-  const dense = { uid: rows.map((row) => idOf(row.element)), tag: rows.map((row) => code(row.tag)) };
-  for (const name of ["parent", "end", "x", "y", "width", "height"]) dense[name] = rows.map((row) => Math.round(row[name]));
+  const dense = { uid: [], tag: [], parent: [], end: [], x: [], y: [], width: [], height: [] };
+  for (const { element, tag, parent, end, x, y, width, height } of rows) {
+    dense.uid.push(idOf(element)), dense.tag.push(code(tag)), dense.parent.push(parent), dense.end.push(end);
+    dense.x.push(x), dense.y.push(y), dense.width.push(width), dense.height.push(height);
+  }
   const sparse = {};
   for (const name of SPARSE.split(" ")) {
     const pairs = (sparse[name] = []);
     const blank = BLANKS[name] ?? "";
     const encode = blank !== "" ? Number : name === "value" || name === "text" ? code : tidyCode;
-    for (let i = 0; i < rows.length; i++) if (rows[i][name] !== blank) pairs.push(i, encode(rows[i][name] ?? ""));
+    for (let i = 0, value; i < rows.length; i++) if ((value = rows[i][name]) !== blank) pairs.push(i, encode(value ?? ""));
   }
   const options = {};
   const frames = {};
