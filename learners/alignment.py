@@ -73,7 +73,9 @@ class Move:
 
     def find(self, page: Page) -> int | None:
         """The target's row in another look, if it is still there."""
-        rows = np.flatnonzero(page["uid"] == self.page["uid"][self.target]) if self.target >= 0 else []
+        if self.target < 0:
+            return None
+        rows = np.flatnonzero(page["uid"] == self.page["uid"][self.target])
         return int(rows[0]) if len(rows) else None
 
 

@@ -61,7 +61,8 @@ def _wording(page: Page) -> Mask:
     marked = page.among("tag", "mark") | page.where("classes", re.compile("highlight|match").search)
     stressed = page.among("tag", "b", "strong", "em", "u") & (controls(page) != np.arange(len(page)))
     within_text: Mask = page["text"][page["parent"]] != 0
-    return ~(fields(page) & ~page.among("role", "switch")) & ~((marked | stressed) & within_text)
+    alone: Mask = ~(fields(page) & ~page.among("role", "switch")) & ~((marked | stressed) & within_text)
+    return alone
 
 
 @derived

@@ -21,7 +21,9 @@ def save(path: Path, arrays: Weights, record: Mapping[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f"{path.name}.part")
     with unfinished.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays | {_RECORD: np.frombuffer(json.dumps(record).encode(), np.uint8)})
+        np.savez_compressed(
+            file, allow_pickle=False, **arrays | {_RECORD: np.frombuffer(json.dumps(record).encode(), np.uint8)}
+        )
     unfinished.replace(path)
 
 

@@ -14,7 +14,6 @@ from learners.protocol import Ranking
 
 if TYPE_CHECKING:
     from learners.questions import Question
-
     from tutor.replay import Outcome
 
 EXAMPLE_BEGUN = "Set this example's values with /input or /goal, then show the steps again. /run STEP does one for you."

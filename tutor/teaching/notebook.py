@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from learners.procedures import learn
 
 from dsl.errors import TutorError
 from dsl.tasks import Stop, Task
 from learners.backends import load_backend
+from learners.procedures import learn
 from learners.protocol import Backend
 from sessions import edits, store
 from sessions.passwords import withheld
