@@ -23,6 +23,7 @@ ANY_SAID, ANY_UNSAID = -4.0, 3.0
 POSITION_SAID = -2.5
 MIXED = 3.0  # counting among things of different makes
 _KINDS = frozenset("role tag all word looks colour shade starts ends if_given".split())
+_MAKING = "new add create make start register"
 _POSITIONS = ("ordinal", "number", "input", "matching", "quoted")
 
 
@@ -76,6 +77,8 @@ class Quantifier:
         """The Save that ends "add a customer" is no customer, and Cancel would not do as well."""
         if is_bound(sought) or says(self.sentence, "button link"):
             return True
+        if says(self.sentence, _MAKING) and "add" in meanings(caption(self.scene.page, self.target)):
+            return False  # the thing is yet to be made, and each Add makes another kind
         acts = {ACTS.intersection(meanings(caption(self.scene.page, i))) for i in found[:40]}
         own = ACTS.intersection(meanings(caption(self.scene.page, self.target)))
         return not own or (len(found) > 1 and acts == {own})

@@ -166,3 +166,12 @@ async def test_each_of_two_ordinals_in_a_request_counts_its_own_things(chore):
         /click button""",
     )
     assert await chore.replay(request='Check the 3rd radio and put "y" in the 1st textbox') == ("done", ["2 y,,"])
+
+
+async def test_a_new_thing_is_added_in_the_row_for_its_kind(chore):
+    def kinds(*names):
+        return chore.table(["Kind"], [[name] for name in names], "Add")
+
+    for sentence in ("Start a new customer", "add a customer"):
+        await chore.teach(kinds("Customers", "Orders", "Products"), f"{sentence}\n/click button")
+        assert await chore.replay(kinds("Orders", "Customers", "Products")) == ("done", ["Add Customers"])

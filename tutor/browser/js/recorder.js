@@ -130,7 +130,8 @@ when("keydown", (event, target) => {
   const scrolls = !field && !command && (moves || /^( |Home|End)$/.test(key)) && target === document.body;
   if (!scrolls && !(command && /^[cfrltw0+=-]$/.test(key))) note("key", target, true, { text: keyName(event) });
 });
-when("keyup", editSoon);
+// Chromium holds timers back after input, so an edit is also told as soon as its key comes up.
+when("keyup", () => (tellEdit(), editSoon()));
 
 let press = null;
 let picking = false;
