@@ -78,9 +78,11 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
 
 
 def _operators(target: Form, weight: Weight, value: Form | str | None) -> set[str]:
-    """The first thing below some other row's text is not the first of the list, so such a position does not count."""
+    """The first thing below some other row, or in half of the page, is not the first of the list and does not count."""
     ops = {part.op for whole in (target, value) if isinstance(whole, Form) for part in whole.walk()}
-    displaced = "data" in weight.costs or any(OPERATORS[op].relation for op in ops - {"same_row", "near"})
+    displaced = {"data", "unsaid"} & weight.costs.keys() or any(
+        OPERATORS[op].relation for op in ops - {"same_row", "near"}
+    )
     return ops - _PLACING - {"first"} if displaced else ops
 
 

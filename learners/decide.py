@@ -14,7 +14,7 @@ from dsl.spans import context, entities, matching, quoted
 from dsl.structure import caption
 from dsl.tasks import Reading, Step, Task
 from dsl.text import bare, fold, words
-from learners.prior import SOURCES, TEXTUAL, is_bound
+from learners.prior import SOURCES, TEXTUAL, is_bound, is_unheaded_column
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
 from learners.rewording import reworded, same_meaning
@@ -74,6 +74,8 @@ def _claims(form: Form, scene: Scene) -> set[object]:
     """What a form asks of the page beyond its markup and layout."""
     claims: set[object] = set()
     for part in form.walk():
+        if is_unheaded_column(part):
+            continue
         if part.op in TEXTUAL or part.op in ("column", "colour", "shade"):
             claims.add(bare(attempt(scene, part.args[0]) or str(part)) if part.args else part)  # type: ignore[arg-type]
         elif part.op in ("in_rows", "not", "state", "current", "describes", "overlay") or (

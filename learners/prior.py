@@ -97,6 +97,11 @@ def is_bound(form: Form) -> bool:
     return any(part.op in SOURCES or part.op == "mentioned" for part in form.walk())
 
 
+def is_unheaded_column(form: Form) -> bool:
+    """A column that is known only by its number says how a page is laid out, and nothing of what it holds."""
+    return form.op == "column" and bool(re.fullmatch(r"#\d+", str(form.args[0])))
+
+
 def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, anchor: bool = False) -> Weight:
     """The weight of a value, or of a set that describes `element`, which may be an anchor and not the target."""
     weight = Weight()

@@ -286,9 +286,9 @@ def _is_given(part: _Draft) -> bool:
 
 def _is_telling(form: Form, part: _Draft) -> bool:
     """Whether a part is worth keeping where nothing else on this page competes. An ordinary request word is not."""
-    return (
-        form.op in _TELLING and (form.op != "looks" or is_bound(form)) and (_is_given(part) or not part.weight.credits)
-    )
+    if form.op not in _TELLING or prior.is_unheaded_column(form):
+        return False
+    return (form.op != "looks" or is_bound(form)) and (_is_given(part) or not part.weight.credits)
 
 
 def _clash(one: Form, other: Form) -> bool:

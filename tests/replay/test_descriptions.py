@@ -175,3 +175,12 @@ async def test_a_new_thing_is_added_in_the_row_for_its_kind(chore):
     for sentence in ("Start a new customer", "add a customer"):
         await chore.teach(kinds("Customers", "Orders", "Products"), f"{sentence}\n/click button")
         assert await chore.replay(kinds("Orders", "Customers", "Products")) == ("done", ["Add Customers"])
+
+
+async def test_a_form_that_is_no_longer_laid_out_as_a_table(chore):
+    fields = [f"<label for={n}>{n}</label>{{0}}<input id={n}>" for n in ("Guest", "Host")]
+    send = "<button onclick='did(Guest.value, Host.value)'>Send</button>"
+    table = "<table>" + "".join("<tr><td>" + field.format("<td>") for field in fields) + "</table>" + send
+    await chore.teach(table, "/input guest Ann\nEnter the guest\n/type '#Guest' Ann\nSend it\n/click button")
+    cards = "".join(f"<article>{field.format('<p>')}</article>" for field in reversed(fields)) + send
+    assert await chore.replay(cards, guest="Bo") == ("done", ["Bo "])
