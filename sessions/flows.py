@@ -108,6 +108,7 @@ def import_flow(text: str, secret_fields: Sequence[str] = ()) -> Imported:
 
 def _actions(steps: Sequence[_Step], secret_fields: Sequence[str]) -> Iterator[_Action]:
     held: set[str] = set()
+    clicked: list[list[str]] = []
     reached: set[str] | None = None  # where the last action led; None before the first page
     for number, step in enumerate(steps, 1):
         if step.type == "navigate":
@@ -120,7 +121,9 @@ def _actions(steps: Sequence[_Step], secret_fields: Sequence[str]) -> Iterator[_
         elif step.type in _POINTER and step.button == "primary":
             yield _Action(_POINTER[step.type], _selector(step, number), caption=_caption(step))
         elif step.type == "change":
-            yield _change(step, number, secret_fields)
+            # Some Recorders follow a click on a tick box with a change to the value that every tick box has.
+            if not (step.value == "on" and step.chains == clicked):
+                yield _change(step, number, secret_fields)
         elif step.type == "keyUp":
             held.discard(step.key)
         elif step.type == "keyDown" and step.key in _MODIFIERS:
@@ -130,6 +133,7 @@ def _actions(steps: Sequence[_Step], secret_fields: Sequence[str]) -> Iterator[_
         elif step.type not in _NOT_NEEDED and not (step.type == "close" and number == len(steps)):
             what = f"{step.button} click" if step.type in _POINTER else step.type
             raise FlowError(f"Step {number} is a {what!r}, which a lesson cannot do. Remove it in the Recorder.")
+        clicked = step.chains if step.type == "click" else []
         if reached is not None and step.type != "navigate" and step.asserted_events:
             reached = {event.url for event in step.asserted_events}
 

@@ -1,13 +1,15 @@
 """The journal of a session's batches: which rows were started, and how each ended.
 
 A row is on disk as started before its page is opened, so whatever is killed, it is never run again unasked. A row is
-known by what it says, not by where it stands, so a sheet may be sorted, extended or corrected between runs.
+known by what it says, not by where it stands, so a sheet may be sorted, extended or corrected between runs. A
+spreadsheet rewrites the numbers of every row when one is corrected, so a row is also known by its gist.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -31,6 +33,9 @@ CREATE TABLE IF NOT EXISTS written (digest TEXT PRIMARY KEY);
 """
 
 
+_NUMBER = re.compile(r"\+?(?P<sign>-?)0*(?P<whole>\d+)(?:[.,](?P<part>\d+))?")
+
+
 class JournalError(TutorError):
     title = "The batch cannot go on"
 
@@ -46,8 +51,32 @@ def row_keys(rows: Iterable[Mapping[str, str]]) -> list[str]:
     for row in rows:
         content = digest(json.dumps(row, sort_keys=True).encode())
         seen[content] += 1
-        keys.append(f"{content}.{seen[content]}")
+        gist = digest(json.dumps({name: _gist(text) for name, text in row.items()}, sort_keys=True).encode())
+        keys.append(f"{content}.{seen[content]}/{gist}")
     return keys
+
+
+def _gist(text: str) -> str:
+    """What is left of a cell that a spreadsheet has opened and saved: 0012.50 is 12,5, and TRUE is true."""
+    if not (number := _NUMBER.fullmatch(text)):
+        return text.lower() if text.lower() in ("true", "false") else " ".join(text.split())
+    part = number["part"] or ""
+    # 1,000 may be a thousand.
+    return f"{number['sign']}{number['whole']}.{part if len(part) == 3 else part.rstrip('0')}"
+
+
+def _as_known(keys: Sequence[str], spent: set[str]) -> list[str]:
+    """The keys that a batch has for these rows. A row takes the place of a spent one that is gone and had its gist."""
+    exact = {key.partition("/")[0]: key for key in spent}
+    known = [exact.get(key.partition("/")[0], key) for key in keys]
+    gone: dict[str, list[str]] = {}
+    for key in sorted(spent.difference(known), reverse=True):
+        gone.setdefault(key.partition("/")[2], []).append(key)
+    return [alike.pop() if key not in spent and (alike := gone.get(key.partition("/")[2])) else key for key in known]
+
+
+def _spent(database: sqlite3.Connection, batch: int) -> set[str]:
+    return {key for (key,) in database.execute("SELECT key FROM entries WHERE batch = ? AND spent", (batch,))}
 
 
 @dataclass(frozen=True)
@@ -102,10 +131,11 @@ def open_journal(
             with database:
                 database.execute("BEGIN IMMEDIATE")
                 content = digest(" ".join(sorted(keys)).encode())
-                batch = _find_batch(database, task, sheet, content, set(keys), resume, afresh)
+                batch = _find_batch(database, task, sheet, content, keys, resume, afresh)
                 query = "INSERT OR REPLACE INTO batches VALUES (?, ?, ?, ?, 0)"
                 batch = database.execute(query, (batch, task, sheet, content)).lastrowid
                 assert batch is not None
+                keys = _as_known(keys, _spent(database, batch))
                 stack.enter_context(filelock.FileLock(folder / f"batch-{batch}.lock", timeout=0, mode=0o600))
         except filelock.Timeout as error:
             raise JournalError("Another tutor is running these rows now. Wait until it has ended.") from error
@@ -122,14 +152,14 @@ def _unusable(path: Path, error: Exception) -> JournalError:
 
 
 def _find_batch(
-    database: sqlite3.Connection, task: str, sheet: str, content: str, keys: set[str], resume: bool, afresh: bool
+    database: sqlite3.Connection, task: str, sheet: str, content: str, keys: Sequence[str], resume: bool, afresh: bool
 ) -> int | None:
     query = "SELECT id, task, sheet, content, complete FROM batches ORDER BY task = ? DESC, sheet = ? DESC, id DESC"
     for batch, its_task, its_sheet, its_content, complete in database.execute(query, (task, sheet)).fetchall():
         if its_task == task and (its_sheet == sheet or its_content == content):
             return int(batch)
-        spent = {key for (key,) in database.execute("SELECT key FROM entries WHERE batch = ? AND spent", (batch,))}
-        if not (shared := spent & keys):
+        spent = _spent(database, batch)
+        if not (shared := spent.intersection(_as_known(keys, spent))):
             continue
         if its_task == task:
             # Under another name, it is the same work if it goes on with an unfinished sheet or extends a finished one.
@@ -137,7 +167,7 @@ def _find_batch(
                 return int(batch)
         elif resume:
             return int(batch)
-        elif not afresh and not (complete and shared == keys):
+        elif not afresh and not (complete and len(shared) == len(keys)):
             raise JournalError(
                 f"The task has changed since {len(shared):,} of these {len(keys):,} rows were run. "
                 "Add --resume to leave those as they are, or --redo all to run them again."

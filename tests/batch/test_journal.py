@@ -93,3 +93,21 @@ def test_redo_names_rows(text, rows):
 def test_redo_refuses_anything_else(text):
     with pytest.raises(TutorError, match="from 1 to 4"):
         parse_redo(text, 4)
+
+
+@pytest.mark.parametrize("sheet", ["rows.csv", "rows.xlsx"])
+def test_a_row_is_known_after_a_spreadsheet_has_rewritten_its_numbers(opened, sheet):
+    finish(opened(["00123", "12.50", "+44", "7.00", "true", "later"]), 5)
+    for _ in range(2):
+        assert to_run(opened(["123", "12,5", "44", "7", "TRUE", "later"], sheet=sheet)) == [6]
+
+
+def test_another_number_is_another_row(opened):
+    finish(opened(["10", "1,000", "1.5", "007"]), 4)
+    assert to_run(opened(["100", "1", "15", "7", "007"])) == [1, 2, 3, 4]
+
+
+def test_a_journal_whose_keys_have_no_gist_goes_on(opened, tmp_path):
+    keys = [key.partition("/")[0] for key in row_keys({"name": name} for name in "abc")]
+    finish(open_journal(tmp_path, "task", "rows.csv", keys), 2)
+    assert to_run(opened("abc")) == [3]

@@ -66,6 +66,11 @@ def test_keys_keep_their_modifiers_and_a_double_click_is_one_action():
     assert commands(text) == ["/dblclick '#r'", "/press Control+Enter", "/press Escape"]
 
 
+def test_a_tick_box_is_clicked_and_not_typed_in():
+    text = flow(on("click", "VIP", "#vip"), on("change", "VIP", "#vip", value="on"))
+    assert commands(text) == ["/click '#vip'"]
+
+
 def test_frames_and_shadow_roots_become_one_selector():
     step = {"type": "click", "frame": [1], "selectors": [["my-card", "button"]]}
     assert commands(flow(step)) == ["/click 'iframe, frame >> nth=1 >>> my-card >> button'"]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,12 +18,12 @@ from sessions.passwords import suspects
 from sessions.secrets import Secrets
 from sessions.session import Session
 from sessions.sheets import Sheet, SheetError, column_key, read_sheet
+from tutor.batch.columns import Cell, read_column
 from tutor.batch.credentials import find_secret, origin
 from tutor.batch.options import Work
 from tutor.replay import Given, needs
 
 URL, GOAL = "start_url", "goal"
-_DAY, _SERIAL = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}"), re.compile(r"[2-6]\d{4}([.,]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,9 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
         return {name: find_secret(name, site, ask=ask) for name in missing}
 
     builder = _Builder(session, taught | flags, found_for, secret_names, wanted, _password_sources(session, task))
-    rows = [builder.row(number, cells) for number, cells in enumerate(sheet.rows if sheet else [{}], 1)]
-    notices = [
+    lines, notices = _lines(sheet, session.inputs, secret_names) if sheet else ([{}], [])
+    rows = [builder.row(number, cells) for number, cells in enumerate(lines, 1)]
+    notices += [
         f"The column {name!r} is used instead of its flag, where it is filled." for name in columns if name in flags
     ]
     if all(step.readings for step in task.steps()):  # a step that is only described may use any input
@@ -73,6 +73,20 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
     if sheet and sheet.others:
         notices.append(f"Columns that the task does not use: {', '.join(sheet.others)}.")
     return Rows(rows, sheet, notices)
+
+
+def _lines(
+    sheet: Sheet, taught: Mapping[str, str], secret_names: Collection[str]
+) -> tuple[list[dict[str, Cell]], list[str]]:
+    """Each row's cells, and the notices about them. A secret stays just as it was written."""
+    lines = [{name: Cell(text) for name, text in row.items()} for row in sheet.rows]
+    notices = []
+    for name in (name for name in sheet.columns if name not in secret_names):
+        cells, told = read_column(name, [row[name] for row in sheet.rows], taught.get(name, ""))
+        notices += told
+        for line, cell in zip(lines, cells, strict=True):
+            line[name] = cell
+    return lines, notices
 
 
 def _declared_name(name: str, declared: list[str]) -> str:
@@ -124,8 +138,8 @@ class _Builder:
     wanted: Collection[str]
     password_sources: list[Form] | None
 
-    def row(self, number: int, cells: Mapping[str, str]) -> Row:
-        own = {name: text if name in self.secret_names else text.strip() for name, text in cells.items()}
+    def row(self, number: int, cells: Mapping[str, Cell]) -> Row:
+        own = {name: cell.text for name, cell in cells.items()}
         said = {**own, **self.shared, **{name: text for name, text in own.items() if text}}
         said |= self.found_for(origin(said[URL])) if said[URL] else {}
         values = {name: text for name, text in said.items() if name not in self.secret_names}
@@ -137,7 +151,8 @@ class _Builder:
         # `goal` and `start_url` are inputs too, if the lesson named an input so.
         inputs = {name: text for name, text in values.items() if name not in (URL, GOAL) or name in self.session.inputs}
         given = Given(url, request, inputs, dict(secrets), self.session.origins)
-        return Row(number, given, hidden, public, self._problem(own, said))
+        problems = [self._blanks(own, said), *(cell.problem for cell in cells.values())]
+        return Row(number, given, hidden, public, next(filter(None, problems), ""))
 
     def _passwords(self, request: str) -> Iterable[str]:
         if self.password_sources is None:
@@ -148,18 +163,11 @@ class _Builder:
                 found.append(scene.evaluate(form))
         return found or sorted(suspects(request))
 
-    def _problem(self, own: Mapping[str, str], said: Mapping[str, str]) -> str:
+    def _blanks(self, own: Mapping[str, str], said: Mapping[str, str]) -> str:
         """A blank may be meant, as for a middle name, but not where the row would then do the taught or no work."""
         vital = [URL, *([GOAL] if self.session.request and not self.session.request_selector else [])]
         vital += [name for name in self.secret_names if name in self.wanted]
         blank = [name for name in vital if name in own and not said[name]]
         if own and not any(own.values()):
             blank = list(own)
-        if blank:
-            return f"This row has nothing for {', '.join(blank)}."
-        for name, text in own.items():
-            if _SERIAL.fullmatch(text) and _DAY.fullmatch(self.session.inputs.get(name, "")):
-                return (
-                    f"{name} was taught as a date, and {text} is a spreadsheet's number for one. Format it as a date."
-                )
-        return ""
+        return f"This row has nothing for {', '.join(blank)}." if blank else ""
