@@ -170,3 +170,8 @@ def quantifies(sentence: str) -> bool:
 def continues(sentence: str) -> bool:
     """Whether a sentence says to do again what was just done."""
     return says(sentence, "repeat likewise ditto") or bool(_CONTINUING.search(_plain(sentence)))
+
+
+def says_again(sentence: str) -> bool:
+    """The same, where it neither puts a condition on that nor says when to end."""
+    return continues(sentence) and not repeats(sentence) and not any(part.opener for part in parts(sentence))

@@ -266,6 +266,8 @@ class _Search:
             done |= bits_of(page.has(State.CHECKED) == (self.op == "tick"))
         for draft in self.drafts:
             spare = draft.bits & ~done & ~self.wanted
+            if len(self.group) == 1 and not spare and _fits_by_accident(draft):
+                continue
             # A teacher who shows only some passes shows the first ones.
             if spare & ((1 << max(self.group)) - 1) == 0:
                 weight = draft.weight + Weight({"passes not shown": PARTLY_SHOWN} if spare else {})
@@ -278,6 +280,11 @@ class _Search:
             for form, weight in quantifier.forms(sought, draft.weight):
                 guide = CUE * says(self.sentence, " ".join(form.child().operator.cues)) * (form.child() != sought)
                 yield draft.promise + weight.total + guide, Described(form, draft.weight + weight)
+
+
+def _fits_by_accident(draft: _Draft) -> bool:
+    """Any one element is all that stands in its place, or in a row with its data. Nobody calls that "every"."""
+    return "data" in draft.weight.costs or any(part.op in _GEOMETRIC | {"follows"} for part in draft.parts)
 
 
 def _is_given(part: _Draft) -> bool:

@@ -12,7 +12,7 @@ from dsl.forms import Form, Scene, Type, conjuncts, inverse, operator, preferenc
 from dsl.inverse import Sought, attempt
 from dsl.meanings import CARDINALS, ORDINALS
 from dsl.page import Indices, Mask, State
-from dsl.structure import targets, things
+from dsl.structure import records, targets, things
 from dsl.text import fold
 
 E, TEXT = Type.ELEMENTS, Type.TEXT
@@ -79,6 +79,14 @@ def _if_given(scene: Scene, wanted: Form) -> Mask:
     """A set, or no constraint at all where its value is not in the request."""
     mask = attempt(scene, wanted)
     return ~scene.page.nothing() if mask is None else np.asarray(mask)
+
+
+@operator("cases", (E, E, E), E, "{1} {0}, or in any other row {2}", "otherwise else rest", cost=3.0)
+def _cases(scene: Scene, where: Mask, there: Mask, elsewhere: Mask) -> Mask:
+    """The second set within the first, and the third outside it. A loop takes only one of them in each record."""
+    record = records(scene.page)
+    dealt_with = np.isin(record, record[list(scene.done)]) & (record >= 0)
+    return np.asarray(np.where(where, there, elsewhere) & ~dealt_with)
 
 
 @operator("current", (), E, "that one", "it that this same its their her his them", cost=2.0)

@@ -10,9 +10,9 @@ from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, Node, Stop, Task, Until
 from learners.alignment import Move, script
 from learners.lesson import Cell
-from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, continues, parts, quantifies, repeats
+from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, continues, parts, quantifies, repeats, says_again
 from learners.prior import is_bound
-from learners.procedures import described, guards, listing, repeating, revealing, steering
+from learners.procedures import cases, described, guards, listing, nesting, repeating, revealing, steering
 from learners.procedures.blocks import Block, inexpressible, uses
 from learners.procedures.conditions import about_request, is_absence
 from learners.procedures.steps import Learned, Learner, set_of
@@ -32,8 +32,8 @@ def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
 
 
 class _Builder:
-    def __init__(self, learner: Learner, lines: list[Move | Cell]) -> None:
-        self.learner, self.lines = learner, lines
+    def __init__(self, learner: Learner, lines: list[Move | Cell], *, in_pass: bool = False) -> None:
+        self.learner, self.lines, self.in_pass = learner, lines, in_pass
         self.blocks: list[Block] = []
         self.earlier: list[Move] = []
         # What was said before the step that it is about.
@@ -47,12 +47,16 @@ class _Builder:
                 self._described(line, self._run_from(at + 1)[0])
                 at += 1
             else:
-                at += self._shown(*self._run_from(at))
+                at += self._shown(at)
         nodes = [node for block in self.blocks for node in block.tree()]
         for cell in (line for line in self.lines if isinstance(line, Cell) and line.advice):
             nodes = described.as_shown_later(nodes, cell, self.learner)
         # What cannot be expressed is known now, so a run must not start work that it cannot finish.
-        return tuple(sorted(nodes, key=lambda node: not isinstance(node, Stop)))
+        stops = {node.reason: node for node in reversed(nodes) if isinstance(node, Stop)}
+        return (*reversed(stops.values()), *(node for node in nodes if not isinstance(node, Stop)))
+
+    def _pass(self, lines: list[Move | Cell]) -> tuple[Node, ...]:
+        return _Builder(self.learner, lines, in_pass=True).build()
 
     def _run_from(self, start: int) -> tuple[list[Move], Cell | None]:
         """The moves up to the next cell that has none, and that cell."""
@@ -63,19 +67,27 @@ class _Builder:
             moves.append(line)
         return moves, None
 
-    def _shown(self, moves: Sequence[Move], after: Cell | None) -> int:
-        learner, first = self.learner, moves[0]
-        one_pass = (first.position == 0 and first.cells == moves[-1].cells) or quantifies(first.words)
-        promised = len(moves) if after and one_pass and _says_again(after.sentence) else 0
+    def _shown(self, at: int) -> int:
+        """Take the lines from a move on that belong together, and give how many they are."""
+        learner, (moves, after) = self.learner, self._run_from(at)
         learned = (
             steering.calendar(learner, moves)
             or steering.counter(learner, moves)
             or listing.path(learner, moves)
             or revealing.reveal(learner, moves)
             or steering.persistence(learner, moves)
-            or repeating.repetition(learner, moves, promised)
-            or self._single(moves)
         )
+        if not learned and not self.in_pass:
+            if loop := cases.by_cases(learner, moves) or nesting.nested_loop(learner, self.lines[at:], self._pass):
+                inside = tuple(line for line in self.lines[at : at + loop.count] if isinstance(line, Move))
+                self.blocks.append(Block(loop.nodes, inside))  # its conditions are all within it already
+                self.earlier += inside
+                return loop.count
+            first = moves[0]
+            one_pass = (first.position == 0 and first.cells == moves[-1].cells) or quantifies(first.words)
+            promised = len(moves) if after and one_pass and says_again(after.sentence) else 0
+            learned = repeating.repetition(learner, moves, promised)
+        learned = learned or self._single(moves)
         taken, left = moves[: learned.count], moves[learned.count :]
         self._add(Block(learned.nodes, tuple(taken)))
         for cell, part in self.branches if not revealing.is_said_search(self.blocks[-1].nodes) else ():
@@ -176,7 +188,3 @@ def _is_chosen(form: Form) -> bool:
     pieces = conjuncts(among) if form.op == "click" and (among := set_of(form)) else []
     own = (part for part in pieces if not part.operator.relation)
     return any(uses(part, "matching", "quoted", "superlative", "describes") for part in own)
-
-
-def _says_again(sentence: str) -> bool:
-    return continues(sentence) and not repeats(sentence) and not any(part.opener for part in parts(sentence))

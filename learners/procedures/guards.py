@@ -11,9 +11,9 @@ from dsl.forms import OPERATORS, Form, both
 from dsl.inverse import attempt, contains
 from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, If, Reading, Step
-from dsl.text import words
+from dsl.text import includes, words
 from learners.alignment import Move
-from learners.phrases import DONE_ANYWAY, Part, commands, parts
+from learners.phrases import DONE_ANYWAY, Part, commands, parts, shown_words
 from learners.prior import is_bound
 from learners.procedures.blocks import Block, Branch, inexpressible, uses
 from learners.procedures.conditions import (
@@ -40,6 +40,8 @@ def guarded(block: Block, before: Move | None) -> Block:
     for k, part in enumerate(parts(move.sentence)):
         # A trailing condition is on the action that the words just before it are about.
         ours = set(words(part.deed)[-2:]) <= set(words(move.words)) if part.trailing else move.position == 0
+        if k and part.condition and not part.trailing and shown_words(move.sentence) != move.words:
+            ours = includes(move.words, " ".join(words(part.deed)[:2]))  # one in mid-sentence is on what follows it
         if part.trailing and ours and (varied := _with_variant(block, part)):
             return varied
         if part.condition and ours and not (k and part.instead) and not is_covered(part, block):
@@ -54,8 +56,10 @@ def is_covered(part: Part, block: Block) -> bool:
         return True
     if is_said_search(block.nodes) and (not about_request(text) or searches(block.moves[0].sentence)):
         return True
-    if form is None or form.op in ("accept", "dismiss") or block.has(ForEach):
+    if form is None or form.op in ("accept", "dismiss"):
         return True
+    if block.has(ForEach):
+        return is_bound(form) or not (about_request(text) and block.moves[0].scene.request)
     if superlatives_in(text) and uses(form, "superlative"):
         return True
     if form.op in ("tick", "untick", "select") and _STATE.search(text):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from msgspec import structs
 
@@ -12,7 +14,7 @@ from dsl.forms import Form
 from dsl.inverse import attempt
 from dsl.operators.request import spans_of
 from dsl.structure import records
-from dsl.tasks import ITEM, ForEach, Node, Reading, Step
+from dsl.tasks import ITEM, ForEach, Reading, Step, with_steps
 from dsl.text import bare, find_whole
 from learners.alignment import Move
 from learners.habits import habits_of
@@ -29,8 +31,8 @@ def for_items(learner: Learner, found: Passes, said: bool, rest: Sequence[Move])
         if (len(listed) == 1 and not several_may_come) or (len(used) < len(listed) and not said):
             continue
         passes = [_with_only(one, over, item) for one, item in zip(found.passes, used, strict=True)]
-        body = (_with_item(node, over, used[0], first) for node in body_of(learner, passes, rest, 0))
-        return ForEach(cells_of(found.moves), over, tuple(body))
+        body = tuple(body_of(learner, replace(found, passes=[*passes]), rest, 0))
+        return ForEach(cells_of(found.moves), over, with_steps(body, partial(_with_item, over, used[0], first)))
     return None
 
 
@@ -102,10 +104,8 @@ def _plural(over: Form) -> bool:
     return (name.endswith("s") and not name.endswith(("ss", "us"))) or "list" in name
 
 
-def _with_item(node: Node, over: Form, item: str, move: Move) -> Node:
+def _with_item(over: Form, item: str, move: Move, node: Step) -> Step:
     """Whatever gave the first item in the lesson stands for the loop's item."""
-    if not isinstance(node, Step):
-        return node
     merged: dict[Form, float] = {}
     for reading in node.readings:
         form = reading.form

@@ -28,6 +28,7 @@ class Passes:
 
     passes: list[Sequence[Move]]
     turns: list[Move]
+    body: Callable[[Sequence[Move]], Sequence[Node]] | None = None  # reads the first pass, where the passes differ
 
     @property
     def moves(self) -> list[Move]:
@@ -49,7 +50,7 @@ def _passes(moves: Sequence[Move], length: int, same_list: Callable[[Move, Move]
     while at < len(moves):
         turned = turns_page(moves[at]) and not turns_page(moves[0])
         block = moves[at + turned : at + turned + length]
-        if len(block) < length or not all(map(_alike, moves[:length], block)):
+        if len(block) < length or not all(map(alike, moves[:length], block)):
             break
         lead, before = block[0], found.passes[-1][-1]
         own_words = lead.cells[0] != before.cells[0] and lead.sentence not in ("", moves[0].sentence)
@@ -62,7 +63,7 @@ def _passes(moves: Sequence[Move], length: int, same_list: Callable[[Move, Move]
     return found
 
 
-def _alike(one: Move, other: Move) -> bool:
+def alike(one: Move, other: Move) -> bool:
     if one.op != other.op or (one.op in ("read", "press") and one.action.text != other.action.text):
         return False
     if one.target < 0 or one.find(other.page) == other.target:
@@ -108,8 +109,11 @@ def _answers(move: Move) -> bool:
     return move.op in ("accept", "dismiss") or (move.target >= 0 and contains(move.scene, Form("overlay"), move.target))
 
 
-def body_of(learner: Learner, passes: Sequence[Sequence[Move]], rest: Sequence[Move], start: int) -> list[Node]:
+def body_of(learner: Learner, found: Passes, rest: Sequence[Move], start: int) -> list[Node]:
     """Each step of the first pass, with the later passes as further examples of it."""
+    passes = found.passes
+    if found.body:
+        return list(found.body(passes[0][start:]))
     steps: list[Node] = []
     for k in range(start, len(passes[0])):
         move, others = passes[0][k], tuple(one[k].shown for one in passes[1:4])

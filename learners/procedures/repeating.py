@@ -40,16 +40,21 @@ def repetition(learner: Learner, moves: Sequence[Move], promised: int = 0) -> Le
         said = (
             bool(promised or _how_many(found)) or quantifies(text) or (several and (continues(text) or repeats(text)))
         )
-        if loop := for_items(learner, found, said, rest):
-            return Learned((loop,), len(found.moves))
-        if (said or several) and (nodes := _for_elements(learner, found, said or _by_a_rule(found), rest)):
+        if nodes := loop_over(learner, found, said, rest):
             return Learned(nodes, len(found.moves))
     return None
 
 
+def loop_over(learner: Learner, found: Passes, said: bool, rest: Sequence[Move]) -> tuple[Node, ...]:
+    """A loop over a list, or else over elements. `said` is whether the words speak of one."""
+    if loop := for_items(learner, found, said, rest):
+        return (loop,)
+    return _for_elements(learner, found, said or _by_a_rule(found), rest) if said or len(found.passes) > 1 else ()
+
+
 def _for_elements(learner: Learner, found: Passes, said: bool, rest: Sequence[Move]) -> tuple[Node, ...]:
     first, cells = found.leads[0], cells_of(found.moves)
-    group = list(dict.fromkeys(row for move in found.leads if (row := _same_element(move, first.page)) is not None))
+    group = list(dict.fromkeys(row for move in found.leads if (row := same_element(move, first.page)) is not None))
     if first.target < 0 or (len(group) < len(found.leads) and not found.turns and len(group) < 2):
         return ()
     alone = all(move.op != first.op or move.cells != first.cells for move in rest)
@@ -65,12 +70,11 @@ def _for_elements(learner: Learner, found: Passes, said: bool, rest: Sequence[Mo
     if over is None or not (said or is_bound(over) or first.op == "read"):
         return ()
     passes = [[one[0], *(move.within(current=one[0].find(move.page)) for move in one[1:])] for one in found.passes]
-    loop = ForEach(
-        cells, over if count is None else Form("some", over, count), (lead, *body_of(learner, passes, rest, 1))
-    )
+    body = (lead, *body_of(learner, replace(found, passes=[*passes]), rest, 1))
+    loop = ForEach(cells, over if count is None else Form("some", over, count), body)
     if count is not None:
         return (loop,)
-    return _across_pages(loop, found)
+    return across_pages(loop, found)
 
 
 def _how_many(found: Passes) -> Form | None:
@@ -88,7 +92,7 @@ def _how_many(found: Passes) -> Form | None:
     )
 
 
-def _same_element(move: Move, page: Page) -> int | None:
+def same_element(move: Move, page: Page) -> int | None:
     """Where a later pass's target was in the first look, even if the list has been drawn again since."""
     if (row := move.find(page)) is not None or (record := int(records(move.page)[move.target])) < 0:
         return row
@@ -120,7 +124,7 @@ def _by_a_rule(found: Passes) -> bool:
     return len(named) < len(found.leads)
 
 
-def _across_pages(loop: ForEach, found: Passes) -> tuple[Node, ...]:
+def across_pages(loop: ForEach, found: Passes) -> tuple[Node, ...]:
     """A list that fitted one page in the lesson may not next time. Ticks and typed values would not survive a turn."""
     first, sentences = found.leads[0], " ".join(move.sentence for move in found.moves)
     if not found.turns and not _ALL_PAGES.search(sentences):
