@@ -198,6 +198,8 @@ class Page:
         """What reading an element gives: a field's value, else its text."""
         if self.flagged(i, State.EDITABLE) or self.get("tag", i) in ("input", "select", "textarea"):
             return self.get("value", i)
+        if self.get("role", i) in ("slider", "spinbutton"):
+            return self.get("value", i) or self.text_of(i)
         return self.text_of(i)
 
 

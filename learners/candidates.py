@@ -12,7 +12,7 @@ from dsl.page import State
 from dsl.structure import TOGGLES, caption, control, is_listed, sayers
 from dsl.text import words
 from learners.comparisons import compares, is_superlative
-from learners.entered import values
+from learners.entered import by_label, values
 from learners.lesson import Shown
 from learners.prior import SOURCES, UNEXPLAINED, Weight
 from learners.search import describe
@@ -59,15 +59,24 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
     if op == "read":
         rest = [(action.text or "", Weight())]
     elif action.onto is not None:
-        rest = [(landing.form, landing.weight) for landing in describe(scene, op, [action.onto], sentence)[:LANDINGS]]
+        # What finds the thing that is carried does not also say where it goes.
+        spent = targets[0].weight.credits.keys() if targets else set[str]()
+        landings = [
+            one for one in describe(scene, op, [action.onto], sentence) if not spent & one.weight.credits.keys()
+        ]
+        rest = [(landing.form, landing.weight) for landing in landings[:LANDINGS]]
     elif action.text is not None:
         text = ", ".join(action.text.splitlines()) if op == "select" else action.text
         rest = values(scene, text, sentence, action.target, loose=op == "select")
     found = []
     demands = _demands(scene, action.target, sentence, bool(group))
     for target in targets:
-        for value, weight in rest:
+        labelled = by_label(scene, action.text or "", sentence, target.form) if op == "type" and not group else ()
+        for value, weight in (*rest, *labelled):
             total = target.weight + weight
+            if target.weight.credits.keys() == {""} and weight.credits:
+                # A value that finds the row makes "that row" needless. One that is only typed there does not.
+                total.charge("same record", -target.weight.coincidence)
             unmet = sum(_operators(target.form, target.weight, value).isdisjoint(wanted) for wanted in demands)
             total.charge("words left unexplained", UNEXPLAINED * unmet)
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.

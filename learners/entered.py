@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 
 from dsl.forms import Form, Scene
-from dsl.inverse import known, sources
-from dsl.operators.values import SUM
+from dsl.inverse import attempt, known, sources
+from dsl.meanings import content_words
+from dsl.operators.values import has_sum
 from dsl.page import Page, State
 from dsl.spans import NUMBER
 from dsl.structure import caption, fields, gaps, interactive
 from dsl.text import fold, includes, words
 from learners.comparisons import aggregates
-from learners.prior import SOURCES, UNEXPLAINED, Weight, sources_in, weigh
+from learners.prior import SOURCES, TEXTUAL, UNEXPLAINED, Weight, sources_in, weigh
 from learners.search import describe
 from learners.sentences import echoes, says
 
@@ -28,7 +30,13 @@ _ARITHMETIC = (
     "plus minus times multiply multiplied add subtract sum total difference solve calculate answer result math"
 )
 _CLOCKS = ("date", "time", "datetime-local", "month")
-_NOT_FIXED = "word copy copied paste displayed answer result sum total calculate count requested today tomorrow"
+_NOT_FIXED = """word copy copied paste displayed answer result sum total calculate count requested today tomorrow solve
+    compute guess estimate convert translate"""
+_WORKED_FOR = re.compile(
+    r"\b(?:shown|(?:work|figure|find)s? out|looks? up|(?:type|enter|write|put) (?:it|that))\b", re.I
+)
+_COUNTING = "count many"
+LABEL_MATCHES = 8.0  # what it is worth that a field's label is the caption of the very text that went into it
 
 
 def values(
@@ -53,7 +61,7 @@ def values(
             found += _worked_out(scene, text, sentence, field, loose)
         if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
             fixed.charge("it is on the page", ON_PAGE_SAID * (not _FROM_PAGE.isdisjoint(words(sentence))))
-        if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or "shown" in words(sentence)):
+        if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence)):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
 
@@ -68,8 +76,24 @@ def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool)
     if NUMBER.fullmatch(text):
         said = says(f"{sentence} {scene.request}", _ARITHMETIC)
         yield from _made_of(scene, _operands(scene.page, field, said), text, sentence, ON_PAGE + 2 * ON_PAGE_SAID)
-    for form in aggregates(scene, text, sentence):
+    for form in (*aggregates(scene, text, sentence), *_counts(scene, text, sentence)):
         yield form, weigh(form, scene, sentence) + Weight(credits={text: ON_PAGE_SAID + 2})
+
+
+def _counts(scene: Scene, text: str, sentence: str) -> Iterator[Form]:
+    """How many there are of what a noun of the sentence names in the markup: stars, attachments, seats."""
+    for noun in dict.fromkeys(content_words(sentence)) if text.isdecimal() and says(sentence, _COUNTING) else ():
+        form = Form("how_many", Form("word", noun.removesuffix("s")))
+        if noun.endswith("s") and text != "0" and attempt(scene, form) == text:
+            yield form
+
+
+def by_label(scene: Scene, text: str, sentence: str, target: Form) -> Iterator[tuple[Form, Weight]]:
+    """The text that the page gives under the field's own label, where the words say that labels are what to go by."""
+    if says(f"{sentence} {scene.request}", "label labels") and not any(p.op in TEXTUAL for p in target.walk()):
+        form = Form("text_of", Form("follows", Form("text", Form("label_of", target.child()))))
+        if attempt(scene, form) == text:
+            yield form, Weight({"length": 2.0}, {text: ON_PAGE + ON_PAGE_SAID, "its label": LABEL_MATCHES})
 
 
 def _made_of(
@@ -103,7 +127,7 @@ def _made_of(
 
 def _operands(page: Page, field: int, any_number: bool) -> list[int]:
     def fits(text: str) -> bool:
-        return len(text) < 80 and (bool(SUM.search(text)) or (any_number and len(NUMBER.findall(text)) == 1))
+        return len(text) < 80 and (has_sum(text) or (any_number and len(NUMBER.findall(text)) == 1))
 
     rows = np.flatnonzero(page.where("text", fits) & ~page.has(State.REQUEST) & ~interactive(page))
     return [int(i) for i in rows[np.argsort(gaps(page, field, rows), kind="stable")[:OPERANDS]]]

@@ -207,6 +207,9 @@ def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, va
         )
     if element is None or scene.page.get("role", element) in TOGGLES:
         return False
+    own = scene.page.text_of(element)
+    if part.op == "text" and len(own) > 1 and own.isalpha() and not echoes(own, value):
+        return True  # it has a name, and the word is only its icon's
     return part.op == "label" or (part.op == "column" and bool(echoes(sentence, value)))
 
 

@@ -81,7 +81,7 @@ class _Search:
         self.able[list(group)] = True
         self.wanted = bits_of(scene.page.only(group))
         self.everything = bits_of(self.able)
-        name = caption(scene.page, self.target) if op != "read" else ""
+        name = self.name = caption(scene.page, self.target) if op != "read" else ""
         namesakes = (attempt(scene, Form(kind, name)) for kind in ("text", "label"))
         self.has_name = bool(name) and any(m is not None and (m & self.able).sum() == 1 for m in namesakes)
         self.drafts = self._combine(self._parts())
@@ -134,6 +134,8 @@ class _Search:
 
     def _anchored(self, link: Link) -> list[_Draft]:
         scene, sentence = self.scene, self.sentence
+        if link.op in _GEOMETRIC and self.name and caption(scene.page, link.anchor) == self.name:
+            return []  # "the Edit below an Edit" is only a position in disguise
         found = guesses(scene, link.anchor, sentence)
         column = [form for form in found if form.op == "column" and isinstance(form.args[0], str)]
         drafts = []
@@ -154,6 +156,8 @@ class _Search:
             )
             whole = link.form(described)
             weight = weight + Weight({"length": whole.operator.cost})
+            if link.op == "same" and form.op == "current" and self.name:
+                weight.credits[""] = prior.SAME_RECORD
             fresh = link.op == "under" and self._is_unspent(weight)
             if (link.op != "same_row" and self.has_name and not fresh) or self._says_the_same(link.anchor):
                 weight.credits = {}  # the target has a name of its own, so its neighbours' are beside the point

@@ -65,7 +65,9 @@ def _able(page: Page) -> dict[str, Mask]:
     toggles = page.among("role", *TOGGLES)
     select, file = page.among("tag", "select"), page.among("type", "file")
     typed = page.has(State.EDITABLE) | (page.among("tag", "input") & fields(page) & ~toggles & ~file)
-    readable = (page.count_within(page["text"] != 0) > 0) | fields(page) | page.among("role", "cell", "gridcell")
+    readable = (
+        (page.count_within(page["text"] != 0) > 0) | fields(page) | page.among("role", "cell", "gridcell", "slider")
+    )
     kinds = {"type": typed, "select": select, "tick": toggles, "untick": toggles, "read": readable}
     return {op: mask & ~page.has(State.REQUEST) for op, mask in kinds.items()}
 

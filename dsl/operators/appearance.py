@@ -157,7 +157,7 @@ def _is_named(colour: int) -> bool:
         return False
 
 
-@operator("looks", (TEXT,), E, "item that looks like {0}", "size colour color kind shape type described", cost=1.5)
+@operator("looks", (TEXT,), E, "that looks like {0}", "size colour color kind shape type described", cost=1.5)
 def _looks(scene: Scene, description: str) -> Mask:
     """The elements that fit a few words for size, colour and kind, such as "small blue circle" or "checkbox"."""
     said = description.split()

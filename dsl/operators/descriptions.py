@@ -229,7 +229,11 @@ def _(sought: Sought) -> Arguments:
 
 @preference("includes")
 def _(scene: Scene, rows: Indices, value: Form | str) -> Indices:
-    return np.asarray(rows[_text(scene, scene.evaluate(value))[rows]])
+    wanted = scene.evaluate(value)
+    if len(whole := rows[_text(scene, wanted)[rows]]):
+        return np.asarray(whole)
+    # "Ann Lee (ann@example.org)" is Ann Lee, and "Mary Ann Lee" is not.
+    return np.asarray(rows[_passing(scene.page, lambda text: text.startswith(f"{bare(wanted)} ("))[rows]])
 
 
 def _affix(name: str, test: Callable[[str, str], bool], cues: str) -> None:

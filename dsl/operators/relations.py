@@ -20,6 +20,7 @@ ANCHORS = 24  # of one relation, in the inverse: on a page with more things, the
 NEIGHBOURS = 3  # the same for a direction, where the page is crowded
 _MOST_ANCHORS = 200  # a direction from more elements than this singles nothing out
 NEAR_PIXELS = 120
+_PANELS = ("form", "iframe", "section", "fieldset", "dialog", "article")
 
 
 def _things_in(page: Page, outer: int, but: int) -> list[int]:
@@ -77,6 +78,18 @@ def _(sought: Sought) -> Anchors:
         # A container with several records in it relates nothing in one to anything in another.
         own = (i for i in fresh if not page.holds(outer, records(page)[i]) or _is_layout(page, records(page)[i]))
         yield from ((make(page, outer), i) for i in own)
+
+
+@inverse("same")
+def _(sought: Sought) -> Anchors:
+    """However large a form is, a step may go on in the one that the step before was in."""
+    page, last = sought.scene.page, sought.scene.current
+    if last is None or last == sought.element:
+        return
+    for outer in page.ancestors(sought.element):
+        if page.holds(outer, last) and (page.get("tag", outer) in _PANELS or records(page)[outer] == outer):
+            yield make(page, outer), last
+            return
 
 
 def _is_layout(page: Page, record: int) -> bool:

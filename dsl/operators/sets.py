@@ -35,7 +35,9 @@ def noun_phrase(english: str) -> str:
     """Give a description that has only modifiers something to modify."""
     if english.startswith("what "):
         return f"element that says {english}"
-    modifier = english.split(" ")[0] in "in at that with under below above left right near after not named".split()
+    modifier = (
+        english.split(" ")[0] in "in at that with under below above left right near after not named spelt".split()
+    )
     return f"element {english}" if modifier else english
 
 
@@ -119,7 +121,7 @@ def _last(scene: Scene, among: Mask) -> Mask:
     "nth",
     (E, TEXT),
     E,
-    lambda s, k: f"{noun_phrase(s)} at position {k.strip('“”')}",
+    lambda s, k: f"{noun_phrase(s)} at {k if k.startswith('the position') else 'position ' + k.strip('“”')}",
     "position counting nth numbered",
     cases={str(k): f"{word} {k}{'nd' if k == 2 else 'rd' if k == 3 else 'th'}" for k, word in enumerate(ORDINALS, 1)},
     cost=5.0,

@@ -20,12 +20,14 @@ from dsl.operators.request import positions_in, spans_of
 from dsl.operators.sets import noun_phrase, position, preferred
 from dsl.page import Mask
 from dsl.spans import NUMBER
-from dsl.structure import outermost, targets
+from dsl.structure import caption, fields, outermost, targets
 from dsl.text import bare, find_whole, fold
 
 E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
-SUM = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?([-+x×*−]) ?(\d+(?:\.\d+)?)(?![\w-])")
+_SUM = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?([-+x×*−]) ?(\d+(?:\.\d+)?)(?![\w-])")
+_TERM = r"(-?\d+(?:\.\d+)?|[a-z_?□])"
+_EQUATION = re.compile(rf"(?<![\w.]){_TERM} ([-+−]) {_TERM} = (-?\d+(?:\.\d+)?)(?![\w-])")
 _PLACES = dict(enumerate(ORDINALS, 1)) | {-1: "last surname"}
 
 
@@ -46,6 +48,17 @@ def _text_of(scene: Scene, source: Form) -> str:
     if len(texts) != 1:
         raise NoValue(f"{len(rows) or 'no'} elements fit the one whose text is wanted")
     return texts.pop()
+
+
+@operator(
+    "label_of", (E,), TEXT, lambda s: f"the label of the {noun_phrase(s)}", "label says asks", relation=True, lazy=True
+)
+def _label_of(scene: Scene, source: Form) -> str:
+    """What the one field that fits is labelled, for a form whose questions change."""
+    rows = np.flatnonzero(scene.evaluate(source) & fields(scene.page))
+    if len(rows) != 1 or not (label := caption(scene.page, int(rows[0]))):
+        raise NoValue(f"{len(rows) or 'no'} labelled fields fit")
+    return label.rstrip(":* ")
 
 
 @operator(
@@ -267,16 +280,25 @@ def _arithmetic(name: str, combine: Callable[[Decimal, Decimal], Decimal], cues:
 
 @operator("worked_out", (TEXT,), TEXT, "the result of {0}", "solve result answer calculate work", cost=1.0)
 def _worked_out(scene: Scene, text: str) -> str:
-    """The result of the one sum, difference or product of two numbers that a text has, such as "12 x 4"."""
-    if len(found := SUM.findall(text)) != 1:
+    """The result of the one sum, difference or product that a text has, such as "12 x 4", or its missing term."""
+    if (equation := _EQUATION.search(text)) and bool(NUMBER.match(equation[1])) != bool(NUMBER.match(equation[3])):
+        one, sign, other, result = equation.groups()
+        if NUMBER.match(other):
+            return str(scene.evaluate(Form("minus" if sign == "+" else "plus", result, other)))
+        return str(scene.evaluate(Form("minus", result, one) if sign == "+" else Form("minus", one, result)))
+    if len(found := _SUM.findall(text)) != 1:
         raise NoValue(f"“{text}” is not one sum")
     one, sign, other = found[0]
     return str(scene.evaluate(Form({"+": "plus", "-": "minus", "−": "minus"}.get(sign, "times"), one, other)))
 
 
+def has_sum(text: str) -> bool:
+    return bool(_SUM.search(text) or _EQUATION.search(text))
+
+
 @inverse("worked_out")
 def _(sought: Sought) -> Arguments:
-    yield from ((form,) for form, text in known(sought.scene) if SUM.search(text) and not dates.orders(text))
+    yield from ((form,) for form, text in known(sought.scene) if has_sum(text) and not dates.orders(text))
 
 
 _arithmetic("plus", add, "plus add sum total increase more")

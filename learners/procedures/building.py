@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from dsl.forms import Form, Scene, conjuncts
 from dsl.operators.superlatives import superlatives_in
@@ -26,6 +27,7 @@ def learn(cells: Sequence[Cell], backend: Backend) -> Task:
 
 def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
     lines = script(cells)
+    lines = [line for before, line in pairwise([None, *lines]) if line and not _is_said_already(before, line)]
     if (first := next((line for line in lines if isinstance(line, Move)), None)) is None:
         return Task(tuple(node for line in lines if isinstance(line, Cell) for node in described.from_words(line)))
     return Task(_Builder(learner, lines).build(), first.scene.request)
@@ -39,21 +41,28 @@ class _Builder:
         # What was said before the step that it is about.
         self.search: Cell | None = None
         self.branches: list[tuple[int, Part]] = []
+        self.cases: described.Cases | None = None
 
     def build(self) -> tuple[Node, ...]:
         at = 0
         while at < len(self.lines):
-            if isinstance(line := self.lines[at], Cell):
+            self._end_cases(line := self.lines[at])
+            if isinstance(line, Cell):
                 self._described(line, self._run_from(at + 1)[0])
                 at += 1
             else:
                 at += self._shown(at)
+        self._end_cases(None)
         nodes = [node for block in self.blocks for node in block.tree()]
         for cell in (line for line in self.lines if isinstance(line, Cell) and line.advice):
             nodes = described.as_shown_later(nodes, cell, self.learner)
         # What cannot be expressed is known now, so a run must not start work that it cannot finish.
         stops = {node.reason: node for node in reversed(nodes) if isinstance(node, Stop)}
         return (*reversed(stops.values()), *(node for node in nodes if not isinstance(node, Stop)))
+
+    def _end_cases(self, following: Move | Cell | None) -> None:
+        if self.cases and not self.cases.covers(self.blocks, following):
+            self.blocks, self.cases = self.cases.around(self.blocks), None
 
     def _pass(self, lines: list[Move | Cell]) -> tuple[Node, ...]:
         return _Builder(self.learner, lines, in_pass=True).build()
@@ -73,6 +82,7 @@ class _Builder:
         learned = (
             steering.calendar(learner, moves)
             or steering.counter(learner, moves)
+            or steering.slider(moves)
             or listing.path(learner, moves)
             or revealing.reveal(learner, moves)
             or steering.persistence(learner, moves)
@@ -148,6 +158,10 @@ class _Builder:
         last = self.blocks[-1] if self.blocks else Block(())
         if commands(part.deed, DONE_ANYWAY):
             return
+        if part.condition and following and [one.opener for one in parts(following[0].sentence)[:1]] == ["otherwise"]:
+            self.cases = self.cases or described.Cases(len(self.blocks), [])
+            self.cases.said.append((cell, part))
+            return
         if part.idle and (not part.opener or not last.moves or guards.is_covered(part, last)):
             return
         absent = is_absence(part.condition) and bool(following)
@@ -188,3 +202,9 @@ def _is_chosen(form: Form) -> bool:
     pieces = conjuncts(among) if form.op == "click" and (among := set_of(form)) else []
     own = (part for part in pieces if not part.operator.relation)
     return any(uses(part, "matching", "quoted", "superlative", "describes") for part in own)
+
+
+def _is_said_already(before: Move | Cell | None, line: Move | Cell) -> bool:
+    """ "If it is on the first page there is no need" adds nothing to a search, and must not part it from its find."""
+    searched = isinstance(before, Move) and revealing.searches(before.sentence)
+    return searched and isinstance(line, Cell) and not line.advice and all(part.idle for part in parts(line.sentence))

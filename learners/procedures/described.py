@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 
 from msgspec import structs
@@ -37,6 +37,9 @@ BY_ANALOGY = 0.9  # how likely a described step is to act in the same record as 
 _UNSEEN = Habits(commits=True)
 _PLACE = re.compile(r"(?<=\w) \b(?:of|in|at|for|from|under|next|(?<!click )(?<!tap )on)\b")
 _THE_SAME_STEP = re.compile(r"\w+ (?:it|that)(?: (?:there|from|in)\b.*)?")
+_ENDS = re.compile(
+    r",? and (?:that['’]?s (?:it|all)|(?:I['’]m |you['’]re |we['’]re )?(?:done|finished)|nothing else)\b.*"
+)
 _THAT_CONTROL = re.compile(r"\b(?:that|its|the matching|the same) (?:icon|button|link|one)\b")
 
 
@@ -139,7 +142,7 @@ def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:
 def _names(deed: str, condition: str) -> Iterator[tuple[Form | str, str]]:
     """What the deed's control may be called, each with a text by which to look for it on the lesson's page."""
     options = alternatives(condition)
-    if _THAT_CONTROL.search(deed) and says(condition, "quoted"):
+    if _THAT_CONTROL.search(deed) and (says(condition, "quoted") or len(options) > 1):
         yield from ((Form("quoted", 1), option) for option in options)
         return
     said = content_words(_PLACE.split(deed)[0])[commands(deed, "click press hit tap use choose open") :]
@@ -151,9 +154,33 @@ def _names(deed: str, condition: str) -> Iterator[tuple[Form | str, str]]:
         yield options[0], options[0]
 
 
-def with_branch(blocks: Sequence[Block], cells: tuple[int, ...], part: Part) -> list[Block]:
-    """The blocks so far, with a branch that takes the place of the last of them."""
-    start = _replaced_from(blocks, part)
+@dataclass(frozen=True)
+class Cases:
+    """Cases that were described before the one that was shown, which opens with "otherwise" at block `start`."""
+
+    start: int
+    said: list[tuple[int, Part]]
+
+    def covers(self, blocks: Sequence[Block], line: Move | Cell | None) -> bool:
+        """The shown case is its own cell and what that opened, or all that is left if the others end the task."""
+        first = next((move for block in blocks[self.start :] for move in block.moves), None)
+        if line is None or first is None or all(_ENDS.search(part.deed) for _, part in self.said):
+            return line is not None
+        if not isinstance(line, Move) or line.cells[0] == first.cells[0]:
+            return isinstance(line, Move)
+        after = first.shown.after
+        stayed = after is not None and first.find(after) is not None and line.find(after) is not None
+        return stayed and line.find(first.page) is None
+
+    def around(self, blocks: list[Block]) -> list[Block]:
+        for cell, part in self.said:
+            blocks = with_branch(blocks, (cell,), replace(part, deed=_ENDS.sub("", part.deed)), self.start)
+        return blocks
+
+
+def with_branch(blocks: Sequence[Block], cells: tuple[int, ...], part: Part, start: int | None = None) -> list[Block]:
+    """The blocks so far, with a branch that takes the place of the last of them, or of all from `start`."""
+    start = _replaced_from(blocks, part) if start is None else start
     nodes = (*blocks[start].nodes, *(node for block in blocks[start + 1 :] for node in block.tree()))
     whole = replace(blocks[start], nodes=nodes, moves=tuple(move for block in blocks[start:] for move in block.moves))
     branched = _branched(whole, cells, part) or Block((inexpressible(cells, part), *whole.tree()), whole.moves)

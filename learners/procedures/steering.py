@@ -1,9 +1,9 @@
-"""Pressing until something shows the wanted value: a calendar's month, a counter's number, or a text."""
+"""Pressing until something shows the wanted value: a calendar's month, a counter's or slider's number, or a text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -12,10 +12,10 @@ from dsl.forms import Form, Scene, both
 from dsl.inverse import attempt, features, sources
 from dsl.operators.actions import found_for
 from dsl.operators.navigation import arrows
-from dsl.page import Page
+from dsl.page import Page, State
 from dsl.spans import NUMBER
 from dsl.structure import fields, gaps
-from dsl.tasks import If, Node, Step, Until
+from dsl.tasks import If, Step, Until
 from dsl.text import includes
 from learners.alignment import Move
 from learners.phrases import repeats
@@ -25,6 +25,7 @@ from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, 
 from learners.search import describe
 
 _GAUGE_PIXELS = 150  # a counter's arrows stand this close to it
+_SLIDING = frozenset("ArrowRight ArrowLeft ArrowUp ArrowDown PageUp PageDown Home End".split())
 
 
 def _is_arrow(move: Move) -> bool:
@@ -61,10 +62,40 @@ def calendar(learner: Learner, moves: Sequence[Move]) -> Learned | None:
 
 def counter(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     presses = list(takewhile(lambda move: _is_arrow(move) and moves[0].find(move.page) == move.target, moves))
-    if not presses or (after := presses[-1].shown.after) is None or presses[0].advice.pinned:
+    if not presses or (aim := _aim(presses, presses[0].target)) is None:
         return None
-    first, words = presses[0], words_of(presses)
-    if (gauge := _gauge(first, after)) is None:
+    first, (row, wanted) = presses[0], aim
+    arrow = Form("arrow", arrows(first.page)[first.target])
+    for shows in _descriptions(first, row):
+        if found_for(first.scene, "click", "the", both(arrow, Form("near", shows))) == (first.target,):
+            value = Form("number_shown", shows)
+            loop = _steer(presses, Form("equals", value, wanted), Form("less", value, wanted), shows)
+            return Learned((loop,), len(presses))
+    return None
+
+
+def slider(moves: Sequence[Move]) -> Learned | None:
+    """The same with the keyboard: whatever has the focus moves one step for each arrow key."""
+    presses = list(takewhile(lambda move: move.op == "press" and move.action.text in _SLIDING, moves))
+    focused = np.flatnonzero(presses[0].page.has(State.FOCUSED)).tolist() if presses else []
+    if not focused or (aim := _aim(presses, focused[-1])) is None:
+        return None
+    first, (row, wanted) = presses[0], aim
+    if (shows := next(_descriptions(first, row), None)) is None:
+        return None
+    cells, words, value = cells_of(presses), words_of(presses), Form("number_shown", shows)
+    keys = ("ArrowUp", "ArrowDown") if first.action.text in ("ArrowUp", "ArrowDown") else ("ArrowRight", "ArrowLeft")
+    forward, back = (
+        made(cells, words, Form("press", key), first.position if key == first.action.text else None) for key in keys
+    )
+    loop = Until(cells, Form("equals", value, wanted), (If(cells, Form("less", value, wanted), (forward,), (back,)),))
+    return Learned((loop,), len(presses))
+
+
+def _aim(presses: Sequence[Move], control: int) -> tuple[int, Form | str] | None:
+    """The element that shows the number which some presses changed, and the given value that they brought it to."""
+    first, words, after = presses[0], words_of(presses), presses[-1].shown.after
+    if after is None or first.advice.pinned or (gauge := _gauge(first.page, control, after)) is None:
         return None
     row, reached = gauge
     given = sorted(sources(first.scene, reached), key=lambda form: -weigh(form, first.scene, words).total)
@@ -72,11 +103,7 @@ def counter(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     # One press that happens to reach an input's value may be only that.
     if not wanted or (len(presses) == 1 and not repeats(words) and not fields(first.page)[row]):
         return None
-    if (shows := _description(first, row)) is None:
-        return None
-    value = Form("number_shown", shows)
-    loop: Node = _steer(presses, Form("equals", value, wanted[0]), Form("less", value, wanted[0]), shows)
-    return Learned((loop,), len(presses))
+    return row, wanted[0]
 
 
 def persistence(learner: Learner, moves: Sequence[Move]) -> Learned | None:
@@ -97,11 +124,10 @@ def persistence(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     return None
 
 
-def _gauge(move: Move, after: Page) -> tuple[int, str] | None:
-    """The number beside an arrow that the presses changed, and what it came to."""
-    page = move.page
-    rows = np.flatnonzero(fields(page) | page.where("text", NUMBER.fullmatch))
-    apart = gaps(page, move.target, rows)
+def _gauge(page: Page, control: int, after: Page) -> tuple[int, str] | None:
+    """The number in or beside a control that the presses changed, and what it came to."""
+    rows = np.flatnonzero(fields(page) | page.where("text", NUMBER.fullmatch) | page.where("value", NUMBER.fullmatch))
+    apart = gaps(page, control, rows)
     for i in rows[np.argsort(apart, kind="stable")][: int((apart <= _GAUGE_PIXELS).sum())].tolist():
         for j in np.flatnonzero(after["uid"] == page["uid"][i]).tolist():
             if after.content(j) != page.content(i) and NUMBER.fullmatch(after.content(j)):
@@ -109,12 +135,15 @@ def _gauge(move: Move, after: Page) -> tuple[int, str] | None:
     return None
 
 
-def _description(move: Move, row: int) -> Form | None:
-    scene: Scene = move.scene
-    for described in describe(scene, "read", [row], move.words):
+def _descriptions(move: Move, row: int) -> Iterator[Form]:
+    """A gauge cannot be known by what it shows, nor by where a handle that moves lies."""
+    for described in describe(move.scene, "read", [row], move.words):
         among = set_of(Form("read", described.form))
-        if among and described.form.op == "the" and found_for(scene, "read", "the", among) == (row,):
-            nearby = both(Form("arrow", arrows(move.page)[move.target]), Form("near", among))
-            if found_for(scene, "click", "the", nearby) == (move.target,):
-                return among
-    return None
+        fleeting = "data" in described.weight.costs or (move.op == "press" and among and _is_placed(among))
+        single = among and described.form.op == "the" and found_for(move.scene, "read", "the", among) == (row,)
+        if among and single and not fleeting:
+            yield among
+
+
+def _is_placed(among: Form) -> bool:
+    return any(part.op in ("near", "below", "above", "left_of", "right_of") for part in among.walk())

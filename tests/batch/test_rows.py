@@ -51,11 +51,19 @@ def test_a_misspelt_input_is_refused(rows):
         rows("orders", inputs={"custmer": "Bo", "item": "Lamp"})
 
 
-def test_an_input_that_no_step_uses_is_pointed_out(desk):
+def test_a_row_is_not_done_with_the_taught_value_of_an_input_that_no_step_uses(rows):
+    made = rows("orders", "customer,item,speed\nBo,Lamp,By courier\nCy,Desk,by post\n", taught={"speed": "By post"})
+    assert "No step uses the input 'speed'" in made[0].problem
+    assert not made[1].problem
+
+
+def test_an_idle_input_that_the_page_showed_is_only_pointed_out(desk):
     session = store.load(desk.folder / "orders.json")
-    session, work = replace(session, inputs={**session.inputs, "rush": "no"}), {"customer": "Bo", "item": "Lamp"}
-    made = make_rows(session, session.task, Work(inputs={**work, "rush": "yes"}), ask=False)
-    assert made.notices == ["No step uses the input 'rush', so its value makes no difference."]
+    shown = session.cells[0].shown[0].scene.page.strings[-1]
+    session, work = replace(session, inputs={**session.inputs, "shop": shown}), {"customer": "Bo", "item": "Lamp"}
+    made = make_rows(session, session.task, Work(inputs={**work, "shop": "Another"}), ask=False)
+    assert made.notices == ["No step uses the input 'shop', so its value makes no difference."]
+    assert not made.rows[0].problem
 
 
 def test_a_blank_address_is_not_the_taught_one(rows):

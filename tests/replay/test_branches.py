@@ -159,3 +159,20 @@ async def test_a_changed_value_that_no_step_uses_stops_the_run(chore):
     )
     assert await chore.replay(request="Send A-3 a reminder in 5 days") == ("done", ["Remind A-3"])
     assert await chore.replay(request="Send A-3 a reminder in 30 days") == ("unsure", [])
+
+
+async def test_a_case_that_is_described_before_the_one_that_is_shown(chore):
+    page = """<button onclick="did('printed')">Print</button> <button onclick="menu.hidden = false">More</button>
+    <p id=menu hidden><button onclick="did('mailed')">Mail it</button></p>
+    <button onclick="did('end')">Finish</button>"""
+    lesson = """/goal Send the report by mail
+        If the request says paper, click Print
+        Otherwise open More
+        /click text=More
+        Click Mail it
+        /click 'text=Mail it'
+        Finish
+        /click text=Finish"""
+    await chore.teach(page, lesson)
+    assert await chore.replay(request="Send the report on paper") == ("done", ["printed", "end"])
+    assert await chore.replay(request="Send the report by mail") == ("done", ["mailed", "end"])

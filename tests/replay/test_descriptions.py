@@ -184,3 +184,22 @@ async def test_a_form_that_is_no_longer_laid_out_as_a_table(chore):
     await chore.teach(table, "/input guest Ann\nEnter the guest\n/type '#Guest' Ann\nSend it\n/click button")
     cards = "".join(f"<article>{field.format('<p>')}</article>" for field in reversed(fields)) + send
     assert await chore.replay(cards, guest="Bo") == ("done", ["Bo "])
+
+
+async def test_a_step_goes_on_in_the_form_that_the_step_before_was_in(chore):
+    def page(*kinds):
+        fields = "<div class=line><label>Town <input></label></div><div class=line><label>Zip <input></label></div>"
+        send = "did(this.form.name, this.form[0].value, this.form[1].value)"
+        button = f'<button type=button onclick="{send}">Update</button>'
+        return "".join(f"<h2>{kind}</h2><form name={kind}>{fields}{button}</form>" for kind in kinds)
+
+    lesson = """/input town York
+        /input zip Y1
+        billing town
+        /type '[name=Billing] input' York
+        zip
+        /type '[name=Billing] .line + .line input' Y1
+        update
+        /click '[name=Billing] button'"""
+    await chore.teach(page("Delivery", "Billing"), lesson)
+    assert await chore.replay(page("Billing", "Delivery"), town="Bath", zip="B2") == ("done", ["Billing Bath B2"])

@@ -169,3 +169,16 @@ async def test_a_path_may_be_of_any_depth(chore):
         page, "/input path 'Reports > Sales'\nFollow the path\n/click 'summary >> nth=0'\n/click 'text=Sales'"
     )
     assert await chore.replay(path="Reports > Export > PDF") == ("done", ["pdf"])
+
+
+async def test_a_slider_is_moved_by_keys_either_way(chore):
+    def page(start):
+        return f"""<div role=slider tabindex=0 aria-label=Volume aria-valuenow={start} id=knob
+        style="width: 20px; height: 20px; background: grey" onkeydown="this.ariaValueNow =
+        Number(this.ariaValueNow) + ({{ArrowRight: 1, ArrowLeft: -1}}[event.key] ?? 0)"></div>
+        <button onclick="did(knob.ariaValueNow)">Save</button>"""
+
+    slide = "/click '#knob'" + "\n/press ArrowRight" * 3
+    await chore.teach(page(12), f"/input volume 15\nSlide it to the volume\n{slide}\nSave\n/click button")
+    assert await chore.replay(page(30), volume="24") == ("done", ["24"])
+    assert await chore.replay(page(2), volume="9") == ("done", ["9"])

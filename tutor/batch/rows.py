@@ -13,7 +13,7 @@ from dsl.errors import NoValue, TutorError
 from dsl.forms import Form, Scene, Type
 from dsl.page import Page
 from dsl.tasks import Task
-from dsl.text import placeholder
+from dsl.text import fold, includes, placeholder
 from sessions.passwords import suspects
 from sessions.secrets import Secrets
 from sessions.session import Session
@@ -61,15 +61,18 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
     def found_for(site: str) -> Mapping[str, str]:
         return {name: find_secret(name, site, ask=ask) for name in missing}
 
-    builder = _Builder(session, taught | flags, found_for, secret_names, wanted, _password_sources(session, task))
+    described = not all(step.readings for step in task.steps())  # such a step may use any input
+    idle = [] if described else [name for name in session.inputs if name not in wanted]
+    unplaced = [name for name in idle if not _was_shown(session, session.inputs[name])]
+    passwords = _password_sources(session, task)
+    builder = _Builder(session, taught | flags, found_for, secret_names, wanted, unplaced, passwords)
     lines, notices = _lines(sheet, session.inputs, secret_names) if sheet else ([{}], [])
     rows = [builder.row(number, cells) for number, cells in enumerate(lines, 1)]
     notices += [
         f"The column {name!r} is used instead of its flag, where it is filled." for name in columns if name in flags
     ]
-    if all(step.readings for step in task.steps()):  # a step that is only described may use any input
-        idle = [name for name in session.inputs if name not in wanted and (name in flags or name in columns)]
-        notices += [f"No step uses the input {name!r}, so its value makes no difference." for name in idle]
+    given = [name for name in idle if name not in unplaced and (name in flags or name in columns)]
+    notices += [f"No step uses the input {name!r}, so its value makes no difference." for name in given]
     if sheet and sheet.others:
         notices.append(f"Columns that the task does not use: {', '.join(sheet.others)}.")
     return Rows(rows, sheet, notices)
@@ -110,6 +113,12 @@ def _refuse_missing(names: list[str], session: Session, work: Work, sheet: Sheet
     raise TutorError(f"This task needs the input {listed}. Add --input {names[0]}=VALUE{example}.")
 
 
+def _was_shown(session: Session, value: str) -> bool:
+    """An idle input that a page showed only says again which record is meant. Any other had a use that was missed."""
+    pages = (shown.scene.page for cell in session.cells for shown in cell.shown)
+    return any(includes(text, value) for page in pages for text in page.strings)
+
+
 def _password_sources(session: Session, task: Task) -> list[Form] | None:
     """The forms that read a password out of the request. None if the taught request had no password."""
     if placeholder("")[0] not in session.request:
@@ -136,6 +145,7 @@ class _Builder:
     found_for: Callable[[str], Mapping[str, str]]  # the secrets that were not given, by the site that they are for
     secret_names: Collection[str]
     wanted: Collection[str]
+    unplaced: Collection[str]  # the inputs for which no use was found
     password_sources: list[Form] | None
 
     def row(self, number: int, cells: Mapping[str, Cell]) -> Row:
@@ -151,8 +161,18 @@ class _Builder:
         # `goal` and `start_url` are inputs too, if the lesson named an input so.
         inputs = {name: text for name, text in values.items() if name not in (URL, GOAL) or name in self.session.inputs}
         given = Given(url, request, inputs, dict(secrets), self.session.origins)
-        problems = [self._blanks(own, said), *(cell.problem for cell in cells.values())]
+        problems = [self._blanks(own, said), self._ignored(said), *(cell.problem for cell in cells.values())]
         return Row(number, given, hidden, public, next(filter(None, problems), ""))
+
+    def _ignored(self, said: Mapping[str, str]) -> str:
+        taught = self.session.inputs
+        changed = (name for name in self.unplaced if fold(said.get(name, taught[name])) != fold(taught[name]))
+        if (name := next(changed, None)) is None:
+            return ""
+        return (
+            f"No step uses the input {name!r}, so this row would be done as for {taught[name]!r}. "
+            "Teach where it goes, or leave it out."
+        )
 
     def _passwords(self, request: str) -> Iterable[str]:
         if self.password_sources is None:

@@ -1,0 +1,45 @@
+"""Typed values that are worked out from the page."""
+
+
+def form(shown):
+    return f"""{shown}<p><label>Answer <input></label> <button onclick="did($('input').value)">Send</button>"""
+
+
+SEND = "Send it\n/click button"
+
+
+async def test_the_missing_term_of_a_sum(chore):
+    await chore.teach(form("<p id=check>_ + 2 = 9</p>"), f"Solve the sum and type it\n/type input 7\n{SEND}")
+    for shown, answer in (("8 - _ = 3", "5"), ("_ - 4 = -1", "3"), ("6 + _ = 10", "4")):
+        assert await chore.replay(form(f"<p id=check>{shown}</p>")) == ("done", [answer])
+
+
+async def test_a_value_that_the_teacher_worked_out_is_not_typed_again_as_it_is(chore):
+    await chore.teach(form("<p>The capital of France</p>"), f"Read the clue and type it\n/type input Paris\n{SEND}")
+    assert await chore.replay(form("<p>The capital of Peru</p>")) == ("unsure", [])
+
+
+async def test_things_are_counted_by_their_name_in_the_markup(chore):
+    def stars(count):
+        return form('<i class=star style="display: inline-block; padding: 6px; background: gold"></i> ' * count)
+
+    await chore.teach(stars(3), f"Count the stars and enter that\n/type input 3\n{SEND}")
+    assert await chore.replay(stars(5)) == ("done", ["5"])
+
+
+async def test_a_field_is_filled_in_by_whatever_its_label_asks(chore):
+    def page(asked, town, pet):
+        table = f"<table><tr><td>Town<td>{town}<tr><td>Pet<td>{pet}</table>"
+        return form(table).replace("Answer <input>", f"{asked}: <input id=reply>")
+
+    lesson = f"Type the value from the table that goes with the box's label\n/type input Rex\n{SEND}"
+    await chore.teach(page("Pet", "York", "Rex"), lesson)
+    assert await chore.replay(page("Town", "Bath", "Tom")) == ("done", ["Bath"])
+
+
+async def test_a_name_with_a_note_in_brackets_goes_before_a_longer_name(chore):
+    def page(*names):
+        return "<ul>" + "".join(f"<li><button onclick='did(this.textContent)'>{n}</button>" for n in names) + "</ul>"
+
+    await chore.teach(page("Bo Park (sales)", "Cy Roe (IT)"), "/input who 'Bo Park'\nPick them\n/click button")
+    assert await chore.replay(page("Mary Ann Lee (IT)", "Ann Lee (HR)"), who="Ann Lee") == ("done", ["Ann Lee (HR)"])
