@@ -15,18 +15,18 @@ from pathvalidate import sanitize_filename
 from playwright.async_api import Download, Error, Frame, Request, Response
 
 from tutor.browser.looks import FRAME_SECONDS
+from tutor.browser.requests import READS, writes
 from tutor.browser.script import DocumentGone, call
 from tutor.browser.windows import OPENING_SECONDS, START_SECONDS, Windows
 
 DEADLINE_SECONDS = 30.0
-READS = {"GET", "HEAD", "OPTIONS"}
 
 
 @dataclass(frozen=True)
 class Effect:
     """What followed from an action.
 
-    `sent`: a request other than a GET left. `refusals`: its requests that failed or got a status of 400 or more.
+    `sent`: a request that may write left. `refusals`: its requests that failed or got a status of 400 or more.
     `unfinished`: the deadline passed with some of its work still going on.
     """
 
@@ -87,7 +87,7 @@ class Aftermath:
     def effect(self) -> Effect:
         ours = self._ours()
         return Effect(
-            sent=any(request.method not in READS for request in ours),
+            sent=any(map(writes, ours)),
             refusals=tuple(
                 f"{request.method} {urlsplit(request.url).path}: {fault}"
                 for request, fault in ours.items()

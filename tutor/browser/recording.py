@@ -20,10 +20,11 @@ from playwright.async_api import Page as Window
 from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.page import Dialog, Page
-from tutor.browser.effects import READS, Report
+from tutor.browser.effects import Report
 from tutor.browser.errors import BrowserClosed
 from tutor.browser.looks import FRAME_SECONDS, Observer
 from tutor.browser.notes import Merger, Note, Recorded
+from tutor.browser.requests import writes
 from tutor.browser.script import DocumentGone, call, call_everywhere, recorder_script
 from tutor.browser.windows import Windows
 
@@ -168,7 +169,7 @@ class Recording:
         self._inbox.put_nowait(Recorded(page, Action("accept" if accepted else "dismiss", text=answer)))
 
     def _on_request(self, request: Request) -> None:
-        if request.method not in READS and not self._pauses:
+        if not self._pauses and writes(request):
             self._writes.append((time() * 1000, request.url))
 
     def _on_empty(self) -> None:
