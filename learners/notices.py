@@ -51,7 +51,8 @@ def _notices(page: Page) -> dict[int, bool]:
     live = page.among("role", "alert", "status") | page.among("tag", "output") | _classed(page, _NOTICE)
     live = page.subtrees((live | page.has(State.FLOATS)) & ~holds_form & (page.count_within(said) <= 6))
     reds = [ink for ink in np.unique(page["ink"][said]).tolist() if ink >= 0 and family(ink) == "red"]
-    red = np.isin(page["ink"], reds) & ~page.among("role", "heading")
+    red = np.isin(page["ink"], reds) & ~page.subtrees(page.among("role", "heading"))
+    red &= ~page.among("text", *(page.get("value", i) for i in np.flatnonzero(fields(page))[:200]))  # a preview
     found = {}
     for i in np.flatnonzero(outermost(page, said & (faulty | live | red)))[:200].tolist():
         text = page.text_of(i)

@@ -1,5 +1,7 @@
 """Kinds of page that real applications have, each cut down to what once stopped a run."""
 
+import pytest
+
 
 def tickets(*titles):
     rows = "".join(
@@ -80,3 +82,33 @@ async def test_a_day_that_does_not_exist_is_named_as_the_fault(chore):
     await chore.teach(page, "/input due 2027-03-31\nEnter the due date and save\n/type input 2027-03-31\n/click button")
     assert await chore.replay(due="2027-02-30") == ("failed", [])
     assert "that exists" in chore.outcome.reason
+
+
+TAGGED = """<label>Tag <input onkeydown="if (event.key == 'Enter') chip.textContent = value, value = ''"></label>
+<span id=chip class="rounded aria-invalid:border-red-500"></span>
+<button onclick="did(chip.textContent)">Create</button>"""
+
+
+async def test_a_class_for_how_an_error_would_look_is_no_error(chore):
+    await chore.teach(TAGGED, "/input tag ops\nAdd the tag\n/type input ops\n/press Enter\nCreate it\n/click button")
+    assert await chore.replay(tag="billing") == ("done", ["billing"])
+
+
+async def test_a_class_for_how_a_disabled_button_would_look_does_not_end_the_pages(chore):
+    page = """<ul id=list></ul><button id=on class="disabled:opacity-50" onclick="show()">Next</button><script>
+    const names = ['Ann', 'Bo', 'Cy'], show = () => {
+        list.innerHTML = `<li><button onclick="did(this.textContent)">${names.shift()}</button>`;
+        on.disabled = !names.length };
+    show()</script>"""
+    await chore.teach(
+        page, "/input name Bo\nGo to the next page until you see the name\n/click '#on'\nClick it\n/click 'li button'"
+    )
+    assert await chore.replay(name="Cy") == ("done", ["Cy"])
+
+
+@pytest.mark.parametrize("draft", ["<h1><span id=draft></span></h1>", "<p id=draft></p>"])
+async def test_a_preview_in_red_is_no_complaint(chore, draft):
+    page = f"""<label>Summary <input oninput="draft.textContent = value"></label><div style="color: #a22">{draft}</div>
+    <button onclick="did($('input').value)">Create</button>"""
+    await chore.teach(page, "/input summary Toner\nEnter the summary\n/type input Toner\nCreate it\n/click button")
+    assert await chore.replay(summary="March payslips are late") == ("done", ["March payslips are late"])

@@ -33,11 +33,14 @@ function standIn(element, labels = element.labels) {
   return label ?? (drawn && parent.checkVisibility({ visibilityProperty: true }) ? parent : null);
 }
 
+/** A class such as "disabled:opacity-50" or "aria-invalid:ring" says how a state would look, not that it holds. */
+const inForce = (classes) => (classes.includes(":") ? classes.split(/\s+/).filter((name) => !name.includes(":")).join(" ") : classes);
+
 function readAttributes(element, row) {
   for (const name of element.getAttributeNames()) {
     const value = element.getAttribute(name);
     const yes = value !== "false" && value !== "";
-    if (name === "class") row.classes = row.classes ? `${value} ${row.classes}` : value;
+    if (name === "class") row.classes = row.classes ? `${inForce(value)} ${row.classes}` : inForce(value);
     else if (name === "id") row.id = value;
     else if (name === "name") row.field = value;
     else if (name === "href") row.href = row.tag === "use" ? "" : value.slice(0, 500);
