@@ -29,6 +29,10 @@ _SUCCEEDING = re.compile(
 _SIGNING_IN = re.compile(
     r"^(?:please )?(?:sign|log) ?(?:in|on)\b|\bsession (?:has )?(?:expired|timed out)|\bsigned out\b", re.IGNORECASE
 )
+_ASKING = re.compile(
+    r"\?|\b(?:are you sure|do you (?:really )?(?:want|wish)|please confirm|you are about to|be undone)\b",
+    re.IGNORECASE,
+)
 SIGN_IN = "Sign in"
 _PROSE = 200  # texts that are looked through for a word of success
 _LONGEST = 300  # characters; a longer text is content
@@ -144,7 +148,8 @@ def question(before: Page, after: Page) -> str:
     fresh = overlays(after) & ~np.isin(after["uid"], before["uid"]) & (after.count_within(interactive(after)) > 0)
     for i in np.flatnonzero(fresh).tolist():
         text = after.text_of(i)
-        if ("?" in text or after.get("role", i) == "alertdialog") and text not in map(before.text_of, _roots(before)):
+        asks = _ASKING.search(text) or after.get("role", i) == "alertdialog"
+        if asks and text not in map(before.text_of, _roots(before)):
             return text
     return ""
 

@@ -112,3 +112,26 @@ async def test_a_preview_in_red_is_no_complaint(chore, draft):
     <button onclick="did($('input').value)">Create</button>"""
     await chore.teach(page, "/input summary Toner\nEnter the summary\n/type input Toner\nCreate it\n/click button")
     assert await chore.replay(summary="March payslips are late") == ("done", ["March payslips are late"])
+
+
+async def test_a_switch_that_saves_itself_and_is_already_as_wanted(chore):
+    page = """<label>Alerts <input type=checkbox role=switch {} onclick="did(checked); said.textContent = 'Paused'">
+    </label><p role=status id=said>""".format
+    await chore.teach(page("checked"), "Switch the alerts off\n/click input")
+    assert await chore.replay() == ("done", ["false"])
+    assert await chore.replay(page("")) == ("done", [])
+    assert not chore.outcome.acted
+
+
+async def test_a_list_that_saves_itself_and_is_already_as_wanted(chore):
+    page = """<label>Tier <select onchange="if (value != 'Bronze') did(value), said.textContent = 'Saved'">
+    <option>Bronze<option>Gold</select></label><p role=status id=said>"""
+    await chore.teach(page, "/input tier Gold\nSet the tier\n/select select Gold")
+    assert await chore.replay(tier="Bronze") == ("done", [])
+
+
+async def test_a_question_without_its_mark_is_not_the_end_of_the_work(chore):
+    await chore.teach("""<button onclick="did('deleted'); this.remove()">Delete</button>""", "Delete it\n/click button")
+    page = """<button onclick="box.showModal()">Delete</button>
+    <dialog id=box><p>Are you sure you want to delete payroll</p><button>Yes</button></dialog>"""
+    assert await chore.replay(page) == ("unsure", [])

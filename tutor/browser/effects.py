@@ -27,7 +27,8 @@ class Effect:
     """What followed from an action.
 
     `sent`: a request that may write left. `refusals`: its requests that failed or got a status of 400 or more.
-    `unfinished`: the deadline passed with some of its work still going on.
+    `unfinished`: the deadline passed with some of its work still going on. `needless`: the box or list was already
+    as wanted.
     """
 
     sent: bool = False
@@ -35,6 +36,7 @@ class Effect:
     navigated: bool = False
     downloads: tuple[Path, ...] = ()
     unfinished: bool = False
+    needless: bool = False
 
 
 class Report(msgspec.Struct):
@@ -64,6 +66,7 @@ class Aftermath:
         self._saved: list[Path] = []
         self._navigated = self._unfinished = False
         self.frame = self._window.main_frame
+        self.needless = False
         self.extend()
 
     def __enter__(self) -> Aftermath:
@@ -96,6 +99,7 @@ class Aftermath:
             navigated=self._navigated,
             downloads=tuple(self._saved),
             unfinished=self._unfinished,
+            needless=self.needless,
         )
 
     async def wait(self) -> Report:

@@ -68,6 +68,7 @@ class Hand:
         for _ in range(TRIES):
             aim = await self._aim()
             if aim.needless:
+                self._aftermath.needless = True
                 return
             await self._pointer(aim, 2 if self._action.verb == "dblclick" else 1)
             report = await self._aftermath.wait()
@@ -152,6 +153,7 @@ class Hand:
     async def _select(self) -> None:
         await self._aim()
         labels = [" ".join(label.split()) for label in self._text.split("\n")]
+        self._aftermath.needless = set(labels) == set(self._page.get("value", self._target()).split("\n"))
         offered = self._page.options.get(self._target(), ())
         if not await call(self._aftermath.frame, "choose", labels if self._text or "" in offered else []):
             raise Refused("The list does not offer that choice.")

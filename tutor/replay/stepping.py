@@ -170,6 +170,8 @@ class Stepper:
         except (Stale, Covered, Disabled):
             state.acted = was_acted
             raise
+        if effect.needless and not effect.sent:
+            commits, state.acted = False, was_acted  # what the lesson showed to follow a change is not to be expected
         state.acted |= effect.sent
         if effect.navigated:
             self._blank_form = None
