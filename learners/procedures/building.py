@@ -156,7 +156,7 @@ class _Builder:
 
     def _described_part(self, cell: int, part: Part, following: Sequence[Move]) -> None:
         last = self.blocks[-1] if self.blocks else Block(())
-        if commands(part.deed, DONE_ANYWAY):
+        if commands(part.deed, DONE_ANYWAY) or steering.goes_either_way(last.nodes, part.deed):
             return
         if part.condition and following and [one.opener for one in parts(following[0].sentence)[:1]] == ["otherwise"]:
             self.cases = self.cases or described.Cases(len(self.blocks), [])

@@ -15,7 +15,7 @@ from dsl.operators.navigation import arrows
 from dsl.page import Page, State
 from dsl.spans import NUMBER
 from dsl.structure import fields, gaps
-from dsl.tasks import If, Step, Until
+from dsl.tasks import If, Node, Step, Until
 from dsl.text import includes
 from learners.alignment import Move
 from learners.phrases import repeats
@@ -23,8 +23,10 @@ from learners.prior import weigh
 from learners.procedures.conditions import conditions
 from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
 from learners.search import describe
+from learners.sentences import says
 
 _GAUGE_PIXELS = 150  # a counter's arrows stand this close to it
+_WAYS = "up down left right prev previous back next forward minus plus other opposite"
 _SLIDING = frozenset("ArrowRight ArrowLeft ArrowUp ArrowDown PageUp PageDown Home End".split())
 
 
@@ -41,6 +43,12 @@ def _steer(moves: Sequence[Move], done: Form, behind: Form, beside: Form) -> Unt
     shown = {arrows(move.page).get(move.target): move.position for move in moves[:1]}
     forward, back = (made(cells, words, form, shown.get(str(form.child().child().child().args[0]))) for form in presses)
     return Until(cells, done, (If(cells, behind, (forward,), (back,)),))
+
+
+def goes_either_way(nodes: Sequence[Node], deed: str) -> bool:
+    """Whether some words only name the other arrow, of a loop that chooses between the two anyway."""
+    steered = any(isinstance(node, Until) and isinstance(node.body[0], If) for node in nodes)
+    return steered and says(deed, _WAYS) and says(deed, "arrow arrows key button one way instead")
 
 
 def calendar(learner: Learner, moves: Sequence[Move]) -> Learned | None:

@@ -179,6 +179,7 @@ async def test_a_slider_is_moved_by_keys_either_way(chore):
         <button onclick="did(knob.ariaValueNow)">Save</button>"""
 
     slide = "/click '#knob'" + "\n/press ArrowRight" * 3
-    await chore.teach(page(12), f"/input volume 15\nSlide it to the volume\n{slide}\nSave\n/click button")
+    lesson = f"/input volume 15\nSlide it to the volume\n{slide}\nleft arrow if lower\nSave\n/click button"
+    await chore.teach(page(12), lesson)
     assert await chore.replay(page(30), volume="24") == ("done", ["24"])
     assert await chore.replay(page(2), volume="9") == ("done", ["9"])
