@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dsl.forms import Form
 from dsl.tasks import Task
 from learners.alignment import Move
@@ -14,6 +17,7 @@ from learners.lesson import Cell
 from learners.procedures import Learner, learn_by
 from learners.protocol import Backend, Candidate
 from learners.questions.beliefs import beliefs
+from learners.questions.copying import imagined_example, with_copy
 from learners.questions.gain import Aspect, Split, outcome, splits
 from learners.questions.records import Choice, Question
 from learners.questions.variations import variations
@@ -21,28 +25,31 @@ from learners.questions.wording import worded
 from learners.questions.words import about_a_word
 
 WORTH = 0.2  # the bits that an answer must be expected to give, for the person to be interrupted
+FOREGONE = 0.92  # nor is the person interrupted for an answer that is this likely
 CHOICES, SLIGHT = 4, 0.02  # so many choices are offered, of those with this share
-ASPECTS: tuple[Aspect, ...] = ("target", "value")
 
 
 @dataclass(frozen=True, eq=False)
 class Doubt:
-    """A demonstrated action with all its readings, best first, and the questions that would tell them apart."""
+    """An aspect of a demonstrated action: all its readings, best first, and the questions that tell them apart."""
 
     move: Move
+    aspect: Aspect
     forms: Sequence[Form]
     p: Sequence[float]
     splits: Sequence[Split]
 
-    def topic(self, aspect: Aspect) -> str:
+    @property
+    def topic(self) -> str:
         """The start of a key. It names the action too, since a deleted cell's id is used again."""
         move = self.move
-        return f"{move.cells[0]}.{move.position}.{_digest(move.op, move.name, move.action.text)}.{aspect}."
+        return f"{move.cells[0]}.{move.position}.{_digest(move.op, move.name, move.action.text)}.{self.aspect}."
 
 
 def next_question(cells: Sequence[Cell], task: Task, backend: Backend, asked: Mapping[str, str]) -> Question | None:
     """The question most worth asking. `asked` has the earlier answers by key, with an empty one for a skip."""
-    return next(questions(cells, task, backend, asked, WORTH), None)
+    worthwhile = questions(cells, task, backend, asked, WORTH)
+    return next((one for one in worthwhile if one.kind == "word" or one.choices[0].p < FOREGONE), None)
 
 
 def questions(
@@ -51,9 +58,8 @@ def questions(
     """Every question that is still open and would give at least `worth` bits, best first."""
     found = [(doubt, split) for doubt in _doubts(cells, task, backend) for split in doubt.splits if split.gain >= worth]
     for doubt, split in sorted(found, key=lambda pair: -pair[1].gain):
-        topic = doubt.topic(split.aspect)
         # Someone who skips a question does not want it back in other words.
-        if any(key.startswith(topic) and not answer for key, answer in asked.items()):
+        if any(key.startswith(doubt.topic) and not answer for key, answer in asked.items()):
             continue
         if (question := _question(doubt, split)) and question.key not in asked:
             by_word = (
@@ -71,15 +77,27 @@ def _doubts(cells: Sequence[Cell], task: Task, backend: Backend) -> Iterator[Dou
     for spot, (move, group) in learner.stepped.items():
         if spot in kept and not move.advice.pinned:
             key = ("doubt", move.shown, move.words, move.advice, backend, group)
-            yield move.scene.remember(key, partial(_doubt, move, learner.candidates(move, group)))
+            yield from move.scene.remember(key, partial(_doubts_of, move, learner.candidates(move, group)))
 
 
-def _doubt(move: Move, candidates: Sequence[Candidate]) -> Doubt:
-    forms, p = beliefs(move, candidates)
-    best = forms[: len(p)]
-    imagined = variations(move.scene, move.action.target, best, move.words) if len(best) > 1 else []
-    found = [split for aspect in ASPECTS for split in splits(best, p, aspect, imagined)]
-    return Doubt(move, forms, [*p.tolist(), *[0.0] * (len(forms) - len(p))], found)
+def _doubts_of(move: Move, candidates: Sequence[Candidate]) -> list[Doubt]:
+    weighed: dict[Aspect, tuple[list[Form], NDArray[np.float64]]] = {
+        "target": beliefs(move, candidates, "target"),
+        "value": beliefs(move, with_copy(move, candidates), "value"),
+    }
+    weighed = {aspect: (forms, p) for aspect, (forms, p) in weighed.items() if len(p) > 1}
+    best = [form for forms, p in weighed.values() for form in forms[: len(p)]]
+    imagined = variations(move.scene, move.action.target, best, move.words) if best else []
+    return [
+        Doubt(
+            move,
+            aspect,
+            forms,
+            [*p.tolist(), *[0.0] * (len(forms) - len(p))],
+            list(splits(forms[: len(p)], p, aspect, imagined)),
+        )
+        for aspect, (forms, p) in weighed.items()
+    ]
 
 
 def _question(doubt: Doubt, split: Split) -> Question | None:
@@ -97,12 +115,14 @@ def _question(doubt: Doubt, split: Split) -> Question | None:
         return None
     # Rivals are marked on the page that was shown, so they stand apart only where the question supposes a value.
     marked = [outcome(form, "target", variation.scene if kind == "element" else move.scene) for form in best]
+    copied = variation.copied and split.aspect == "value"
+    examples = [imagined_example(move, form, variation.scene) if copied else None for form in best]
     choices = tuple(
-        Choice(english, share[act], _row(mark, move), tuple(doubt.forms[k] for k in classes[act]))
-        for act, english, mark in zip(offered, said, marked, strict=True)
+        Choice(english, share[act], _row(mark, move), tuple(doubt.forms[k] for k in classes[act]), example=example)
+        for act, english, mark, example in zip(offered, said, marked, examples, strict=True)
     )
     others = tuple(doubt.forms[k] for act, members in classes.items() if act not in offered for k in members)
-    key = doubt.topic(split.aspect) + _digest(*sorted(said))
+    key = doubt.topic + _digest(*sorted(said))
     return Question(key, kind, move.cells[0], move.position, text, choices, split.gain, others)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.forms import Form
-from learners.lesson import Advice
+from learners.lesson import Advice, Shown
 
 Kind = Literal["element", "reason", "value", "word", "date"]
 
@@ -21,6 +21,7 @@ class Choice:
     forms: tuple[Form, ...] = field(default=(), repr=False)  # the readings that it stands for, best first
     meaning: str = ""  # what it says that the question's word means
     action: Action | None = None  # in a run: what to do now
+    example: Shown | None = field(default=None, repr=False, compare=False)  # what it would do on an imagined page
 
 
 @dataclass(frozen=True)
@@ -43,4 +44,6 @@ def answered(advice: Advice, question: Question, choice: int) -> Advice:
     if not 0 <= choice < len(question.choices):
         raise TutorError(f"Answer with a number from 1 to {len(question.choices)}.")
     asked = {form for one in question.choices for form in one.forms}.union(question.others)
-    return replace(advice, rejected=advice.rejected | asked.difference(question.choices[choice].forms))
+    chosen = question.choices[choice]
+    examples = (*advice.examples, chosen.example) if chosen.example else advice.examples
+    return replace(advice, rejected=advice.rejected | asked.difference(chosen.forms), examples=examples)

@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dsl.forms import Form, Scene
+from dsl.inverse import attempt
 from dsl.page import Page, State
-from dsl.structure import fields, interactive, records
+from dsl.structure import fields, interactive, is_listed, records
 from dsl.text import includes
-from learners.questions.pages import rearranged, retexted, rows_around
+from learners.questions.copying import places, showing_another
+from learners.questions.pages import WORDING, rearranged, retexted, rows_around
 from learners.questions.values import Value, invented, peers, scrambled, swapped, values_in
 
 # How likely each change is to be met in a later run.
@@ -28,6 +30,7 @@ class Variation:
     value: Value | None = None  # the value that differs, where nothing else does
     new: str = ""
     real: bool = False  # whether the new value is one that the page offers
+    copied: bool = False  # whether only the texts differ that some reading copies
 
 
 def variations(scene: Scene, target: int | None, forms: Sequence[Form], sentence: str = "") -> list[Variation]:
@@ -37,7 +40,9 @@ def variations(scene: Scene, target: int | None, forms: Sequence[Form], sentence
     if any(not value.name for value in values):
         found.append(Variation(replace(scene, request=f"Please {scene.request} Thank you."), REWORDED))
     if target is not None:
+        found += _other_sources(scene, forms)
         found += _other_rows(scene, target)
+        found += _other_neighbours(scene, target, values)
         found += _other_wording(scene, target, values, sentence)
     return found
 
@@ -56,6 +61,35 @@ def _other_values(scene: Scene, target: int | None, value: Value) -> Iterator[Va
         yield Variation(replace(value.changed(scene, made_up[-1]), page=renamed), value.varies / 2)
 
 
+def _other_sources(scene: Scene, forms: Sequence[Form]) -> Iterator[Variation]:
+    """What a reading copies from the page is as likely to change as an input is."""
+    page, copies = scene.page, [form for form in forms if places(form)]
+    if not copies or not (typed := getattr(getattr(attempt(scene, copies[0]), "action", None), "text", None)):
+        return
+    found = [mask for form in copies for place in places(form) if (mask := attempt(scene, place)) is not None]
+    copied = page.subtrees(np.logical_or.reduce(found)) & ~page.has(State.REQUEST)
+    # A field with no label of its own is captioned by whatever stands before it.
+    captioned = np.isin(page["label"], page["text"][copied]) & (page["label"] != 0)
+    changed = retexted(page, copied | captioned, lambda text: showing_another(text, typed))
+    yield Variation(replace(scene, page=changed), 1.0, copied=True)
+
+
+def _other_neighbours(scene: Scene, target: int, values: Sequence[Value]) -> Iterator[Variation]:
+    """What the rows have in common today, such as "In stock", one of them may lack."""
+    page = scene.page
+    rows = rows_around(page, target) if is_listed(page, target) else []
+    if not (others := [row for row in rows if not page.holds(row, target)]):
+        return
+    own = {page.get(column, target) for column in WORDING}
+    row = page.subtrees(page.only(others[:1]))
+    changed = retexted(page, row, lambda text: text if text in own or _shows(text, values) else scrambled(text))
+    yield Variation(replace(scene, page=changed), OTHER_DATA / 2)
+
+
+def _shows(text: str, values: Sequence[Value]) -> bool:
+    return any(includes(text, value.text) for value in values)
+
+
 def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
     page = scene.page
     if len(rows := rows_around(page, target)) < 2:
@@ -63,7 +97,7 @@ def _other_rows(scene: Scene, target: int) -> Iterator[Variation]:
     own = next(row for row in rows if page.holds(row, target))
     other = rows[-1] if own == rows[0] else rows[0]
     exchanged = [other if row == own else own if row == other else row for row in rows]
-    weight = (OTHER_ROWS if records(page)[target] >= 0 else OTHER_LAYOUT) / 3
+    weight = (OTHER_ROWS if is_listed(page, target) else OTHER_LAYOUT) / 3
     for order in (exchanged, [other, *rows], [*rows, other]):
         moved, origin = rearranged(page, rows, order)
         current = None if scene.current is None else int(np.flatnonzero(origin == scene.current)[0])
@@ -75,7 +109,7 @@ def _other_wording(scene: Scene, target: int, values: Sequence[Value], sentence:
     page = scene.page
 
     def changed(text: str) -> str:
-        return text if any(includes(text, value.text) for value in values) else scrambled(text)
+        return text if _shows(text, values) else scrambled(text)
 
     def but_for_the_said(text: str) -> str:
         return " ".join(word if includes(sentence, word) else scrambled(word) for word in text.split(" "))
@@ -100,4 +134,6 @@ def _data(page: Page, target: int) -> np.ndarray:
     rows = len(rows_around(page, target))
     repeats = np.bincount(page["text"], minlength=1)[page["text"]]
     once = (repeats == 1) | ((2 * repeats <= rows) & ~interactive(page))
+    if not is_listed(page, target):
+        once &= ~interactive(page)  # a panel's buttons say the same for every record
     return np.asarray(page.subtrees(page.only([record])) & (page["text"] != 0) & once)

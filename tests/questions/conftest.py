@@ -11,7 +11,7 @@ from tutor.bench.questions import Notebook
 
 class Pages:
     @staticmethod
-    def table(*names):
+    def table(*names, search=False):
         """A row for each name, with an Edit button."""
         elements = [{"tag": "body"}, {"tag": "table", "role": "table", "parent": 0}]
         for k, name in enumerate(names):
@@ -23,7 +23,9 @@ class Pages:
                 {"tag": "td", "role": "cell", "parent": row, "x": 100, **box},
                 {**button, "parent": row + 2, "x": 100, **box},
             ]
-        return Page.of([*elements, {"tag": "p", "parent": 0, "text": "The end", "y": 30 * len(names)}])
+        elements.append({"tag": "p", "parent": 0, "text": "The end", "y": 30 * len(names)})
+        field = {"tag": "input", "role": "textbox", "label": "Search", "state": State.CONTROL | State.EDITABLE}
+        return Page.of([*elements, *[{**field, "parent": 0}] * search])
 
     @staticmethod
     def button(row):
