@@ -15,6 +15,7 @@ _PRESSED = ("button", "link", "tab", "menuitem", "option", "treeitem", "combobox
 _SHAPES = ("circle", "ellipse", "rect", "polygon", "path", "img", "svg", "canvas")
 _CARD = re.compile(r"(^|[\s_-])(card|item|row|result|entry|tile|record|post|product)($|\s)", re.IGNORECASE)
 _POPUP = re.compile(r"(?:.* )?(?:popup|modal|dialog)(?: .*)?")
+_FIGURES = re.compile(r"\W?\d[\d,]*\.\d+")  # a neighbouring amount, which is no caption
 ICON_PIXELS = 64
 
 
@@ -200,7 +201,7 @@ def nearby_captions(page: Page) -> dict[int, str]:
             text = page.get("own", j) or page.get("text", j)
             if page.get("role", j) == "heading" and page.get("hint", i):
                 continue
-            if table[j] not in (-1, table[i]):
+            if table[j] not in (-1, table[i]) or (_FIGURES.fullmatch(text) and page.get("role", i) not in TOGGLES):
                 continue
             if plain[j] and page.holds(scope, j) and len(text) <= 80 and gap(page, i, j) <= 200:
                 captions[i] = text

@@ -16,7 +16,7 @@ from dsl.inverse import attempt, known, sources
 from dsl.meanings import content_words
 from dsl.operators.superlatives import superlatives_in
 from dsl.spans import DATE, NUMBER
-from dsl.structure import caption, targets
+from dsl.structure import TOGGLES, caption, targets
 from dsl.tables import Table
 from dsl.text import bare, includes, words
 from learners.prior import Weight, sources_in, weigh
@@ -25,7 +25,8 @@ from learners.sentences import echoes, says
 _ORDERINGS = ("argmax", "argmin")
 _BOUNDS = ("filter_gt", "filter_ge", "filter_lt", "filter_le")
 _AGGREGATES = ("sum", "average", "max", "min", "mode", "count_distinct")
-_NEGATION = "not except isn aren doesn don hasn haven without other but unless no non skip apart besides excluding"
+_NEGATION = """not except isn aren doesn don hasn haven without other others rest else but unless no non skip apart
+    besides excluding"""
 _POSITIONAL = frozenset(["top", "first", "last", "bottom"])
 _SUPERLATIVE = re.compile(r"\w{3,}est|most|least|best|worst|max(?:imum)?|min(?:imum)?")
 _NOT_SUPERLATIVE = frozenset(
@@ -141,6 +142,9 @@ def exclusions(scene: Scene, element: int, sentence: str) -> Iterator[tuple[Form
     page, (names, columns) = scene.page, grids.column_names(scene.page)
     said, seen = set(content_words(sentence)), set()
     denied = [Form("state", state) for state in ("checked", "selected")]
+    if says(sentence, "other others rest else listed"):
+        denied += [Form("one_of", Form("items", Form("input", name))) for name in scene.values]
+        denied += [Form("mentioned")] if scene.request and page.get("role", element) in TOGGLES else []
     for i in np.flatnonzero(targets(page))[:3000].tolist():
         text = caption(page, i)
         if not text or len(text) > 60 or (bare(text), columns[i]) in seen:

@@ -13,11 +13,12 @@ from dsl.page import Page
 from dsl.spans import context, entities, matching, quoted
 from dsl.structure import caption
 from dsl.tasks import Reading, Step, Task
-from dsl.text import bare, fold, words
+from dsl.text import bare, fold, shorten, words
 from learners.prior import SOURCES, TEXTUAL, is_bound, is_unheaded_column
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
 from learners.rewording import reworded, same_meaning
+from learners.subjects import missing_subject
 
 SURE = 0.75  # the share of the posterior that must vote for an action
 REWORDED = 0.9  # how likely a control with the same meaning is to be the taught one
@@ -44,7 +45,11 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
     if not sure(ranking) and ranking.missing and settled and (form := reworded(step, scene)):
         mass = sum(reading.p for reading in step.readings)
         if sure(repaired := votes([Reading(form, REWORDED * mass)], scene)):
-            return repaired
+            ranking = repaired
+    target = ranking.votes[0].action.target if sure(ranking) else None
+    if target is not None and (value := missing_subject(step.habits.about, scene, target)):
+        reason = f"the page should name “{shorten(value)}” here, as it named the lesson's value, and it does not"
+        return replace(ranking, votes=(), none=1.0, reason=reason, missing=True)
     return _explained(ranking, step, scene)
 
 

@@ -18,6 +18,7 @@ from dsl.tasks import Habits
 from dsl.text import bare, code_words
 from learners import notices
 from learners.alignment import Move
+from learners.subjects import subjects
 
 RIVALS = 80
 _LOOKING = frozenset("search edit add more next previous close settings".split())
@@ -35,6 +36,8 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
         rivals=_rivals(move) if target >= 0 and move.op != "read" else (),
         stays=_stays(move, later),
         commits=commits,
+        sends=move.shown.sent,
+        about=subjects(move, later) if commits else (),
         changes=bool(commits and after and notices.differs(page, after)),
         asks=bool(commits and after and notices.question(page, after)),
         confirmation=max(gists, key=len, default=""),

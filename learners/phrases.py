@@ -22,6 +22,7 @@ _BEFORE_NO_VERB = frozenset(
     """to the a an is are was be not isn t isnt no this that its their next says say said asks ask wants want for or and
     on in of already still s any first last each""".split()
 )
+_INFLECTED = re.compile(r"(?:ed|ing|[^s]s)$")
 _SUBJECTS = frozenset("i we you d ll just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
@@ -33,9 +34,9 @@ _BRANCH = re.compile(
     re.IGNORECASE,
 )
 _REPEATING = re.compile(
-    r"\btill?\b|\bkee?p (?:on )?\w+in?g?\b|\bfor as long as\b"
-    r"|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
+    r"\btill?\b|\bfor as long as\b|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
 )
+_KEEPING = re.compile(r"\bkee?p (?:on )?(\w+?)in?g?\b")
 _QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s ]s)\b")
 _CONTINUING = re.compile(
     r"\b(?:again|the rest|others|other (?:ones|\w+[^s ]s)|remaining|and so on|same (?:for|with|on|thing)|do the same)\b"
@@ -110,7 +111,7 @@ def _split(text: str) -> tuple[str, str]:
     tokens = list(re.finditer(rf"{_QUOTE}|[^\W_]+", text))
     for k, token in enumerate(tokens[2:], 2):
         paused = "," in text[tokens[k - 1].end() : token.start()]
-        if token[0].isalpha() and says(token[0], VERBS) and not token[0].endswith(("ed", "ing", "s")):
+        if token[0].isalpha() and says(token[0], VERBS) and not _INFLECTED.search(token[0]):
             ends_condition = k + 1 == len(tokens) or text[token.end() :].startswith(",")
             if paused or (tokens[k - 1][0].lower() not in _BEFORE_NO_VERB and not ends_condition):
                 while k > 2 and tokens[k - 1][0].lower() in _SUBJECTS:
@@ -154,7 +155,9 @@ def _plain(sentence: str) -> str:
 
 def repeats(sentence: str) -> bool:
     """Whether a sentence says to go on until something holds."""
-    return says(sentence, "until") or bool(_REPEATING.search(_plain(sentence)))
+    # "I keep losing it" is about the teacher.
+    kept_up = any(says(f"{verb}ing", f"{VERBS} play refresh reload") for verb in _KEEPING.findall(_plain(sentence)))
+    return kept_up or says(sentence, "until") or bool(_REPEATING.search(_plain(sentence)))
 
 
 def quantifies(sentence: str) -> bool:

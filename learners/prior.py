@@ -20,7 +20,7 @@ from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
 from dsl.spans import entities
-from dsl.structure import TOGGLES, caption, fields, is_listed, nearby_captions, records
+from dsl.structure import TOGGLES, caption, fields, is_listed, markup_words, nearby_captions, records
 from dsl.text import bare, fold, includes, words
 from learners.sentences import echoes, says
 
@@ -109,10 +109,13 @@ def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, a
         weight.charge("length", 0.0 if anchor and part.op == "column" else part.operator.cost)
         if part.op in SPOKEN and not says(f"{sentence} {scene.request}", " ".join(part.operator.cues)):
             weight.charge("unsaid", UNSAID)
+        if part.op == "nth_word" and isinstance(place := part.args[1], int) and place > 2:
+            weight.charge("unsaid", UNSAID * (not says(sentence, f"{part.operator.cases.get(place, '')} {place}th")))
     for part in conjuncts(form):
         _credit(weight, part, scene, sentence, element, anchor)
         if element is not None and part.args and isinstance(literal := part.args[0], str):
             weight.charge("data", _literal_cost(part.op, literal, scene, sentence, element))
+            weight.charge("data", READ_LITERAL * (anchor and _is_search_result(part, scene, element)))
         if part.op in PARTS and _is_affix(scene, attempt(scene, part.args[0]) or ""):  # type: ignore[arg-type]
             weight.charge("partial match", PARTIAL * (part.op == "includes"))
         elif part.op in PARTS and element is not None and _matches_whole(part, scene, element):
@@ -246,11 +249,22 @@ def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: i
         return DATA
     if named:
         return 0.0
-    if op == "label" and element in nearby_captions(scene.page) and not literal.endswith(":"):
-        return UNSAID  # it may be any text that happens to stand before the field
+    if op == "label" and list(nearby_captions(scene.page)) == [element] and not literal.endswith(":"):
+        return UNSAID  # any text may happen to stand before one field
     siblings = int(_siblings(scene.page)[element])
     varies = siblings > 1 and 2 * len(members(scene, Form(op, literal))) <= siblings
     return DATA if varies and (op != "label" or scene.page.get("role", element) in TOGGLES) else 0.0
+
+
+def _is_search_result(part: Form, scene: Scene, element: int) -> bool:
+    """What a search for one of the run's values brought up is another next time, even if the teacher names it."""
+    page = scene.page
+    if part.op not in TEXTUAL or not scene.used or not is_listed(page, element) or len(members(scene, part)) > 1:
+        return False
+    given = {value for _, value in known(scene)}
+    holding = np.flatnonzero((fields(page) & page.where("value", given.__contains__))[:element]).tolist()
+    named = (" ".join([page.get("type", i), caption(page, i), *markup_words(page, i)]) for i in holding)
+    return any(says(name, "search filter find query") for name in named)
 
 
 def _is_named_after_record(literal: str, scene: Scene, element: int) -> bool:

@@ -268,6 +268,13 @@ def _(sought: Sought) -> Arguments:
         yield ()
 
 
+@operator("one_of", (Type.LIST,), E, "named in {0}", "listed list others", cost=1.0)
+def _one_of(scene: Scene, listed: tuple[str, ...]) -> Mask:
+    """The elements whose whole text or label is an item of a list."""
+    wanted = {bare(item) for item in listed}
+    return _passing(scene.page, wanted.__contains__)
+
+
 @operator("word", (WORD,), E, "“{0}” item", "icon", cost=3.0)
 def _word(scene: Scene, word: str) -> Mask:
     """The elements with a word in their classes, id or image name."""

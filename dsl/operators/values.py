@@ -171,8 +171,9 @@ def _(sought: Sought) -> Arguments:
 
 @operator("part", (TEXT, WORD, WORD), TEXT, "what {0} has between “{1}” and “{2}”", "part just only after", cost=3.5)
 def _part(scene: Scene, text: str, left: str, right: str) -> str:
-    """What a text has between two fixed parts. An empty one is the text's edge."""
-    found = re.search(f"{re.escape(left) or '^'}(.+?){re.escape(right) or '$'}", text, re.DOTALL)
+    """What a text has between two fixed parts. An empty one is the text's edge, and a comma may be any pause."""
+    ending = r"(?:[,.;!](?!\S)|$)" if right in (",", ".") and left.endswith(" ") else re.escape(right) or "$"
+    found = re.search(f"{re.escape(left) or '^'}(.+?){ending}", text, re.DOTALL)
     if not found:
         raise NoValue(f"“{text}” has nothing between “{left}” and “{right}”")
     return found[1].strip()

@@ -27,10 +27,11 @@ class Block:
     others: tuple[Branch, ...] = ()
     otherwise: tuple[Node, ...] | None = None
 
-    def tree(self) -> tuple[Node, ...]:
+    def tree(self, *, ends: bool = False) -> tuple[Node, ...]:
+        """`ends` says that nothing follows, so that a run which fits no case would have done no work."""
         nodes, rest = self.nodes, self.otherwise or ()
-        if self.otherwise is None and self.others and self.is_by_request:
-            # Where the teacher went through the cases, a request that fits none of them is not theirs to skip.
+        if self.otherwise is None and self.others and (self.is_by_request or ends):
+            # Where the teacher went through the cases, a run that fits none of them is not theirs to skip.
             rest = (Stop((), "None of the cases that were taught applies here."),)
         if self.condition:
             cells = tuple(dict.fromkeys(cell for node in nodes for cell in node.cells))

@@ -53,7 +53,9 @@ class _Builder:
             else:
                 at += self._shown(at)
         self._end_cases(None)
-        nodes = [node for block in self.blocks for node in block.tree()]
+        nodes = [
+            node for block in self.blocks for node in block.tree(ends=block is self.blocks[-1] and not self.in_pass)
+        ]
         for cell in (line for line in self.lines if isinstance(line, Cell) and line.advice):
             nodes = described.as_shown_later(nodes, cell, self.learner)
         # What cannot be expressed is known now, so a run must not start work that it cannot finish.
@@ -113,6 +115,8 @@ class _Builder:
         move, search = moves[0], None
         if isinstance(step := self.learner.step(move, moves[1:]), Stop):
             return Learned((step,), 1)
+        if quantifies(move.words) and uses(step.readings[0].form, "any") and not says(move.words, "one random"):
+            return Learned((Stop(move.cells, "tutor cannot express which elements are meant."),), 1)
         if self.search:
             search = revealing.described_search((self.search.id,), self.search.sentence, step, move.scene)
         elif revealing.searches(move.sentence) and move.position == 0:
@@ -127,6 +131,8 @@ class _Builder:
         # A condition that opens a sentence is on all the actions of its cell.
         if last.condition and last.moves[0].cells == move.cells and not parts(move.sentence)[0].trailing:
             self.blocks[-1] = replace(last, nodes=last.nodes + block.nodes, moves=last.moves + block.moves)
+        elif longer := guards.in_the_same_notice(last, block):
+            self.blocks[-1] = longer
         else:
             self.blocks.append(guards.guarded(block, self.earlier[-1] if self.earlier else None))
 
@@ -175,6 +181,7 @@ class _Builder:
             return
         clicks = chosen and commands(part.deed, "click press hit tap choose pick open use")
         another_case = (last.is_by_request or clicks) and about_request(part.condition)
+        another_case = another_case or guards.on_the_same_subject(part, last) is not None
         if part.opener and (part.instead or absent or another_case):
             if following and (not self.earlier or (absent and not _looks_up(last))):
                 self.branches.append((cell, part))

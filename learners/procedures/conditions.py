@@ -17,7 +17,8 @@ from learners.sentences import echoes, likeness, says
 
 _REQUEST = "request task instruction instructions prompt goal quoted quotes quote"
 _ASKING = re.compile(
-    r"\b(?:say|says|said|ask|asks|asked|asking|want|wants|wanted|mentions?|is|are|was|it's|there's|been|has|have|shows?|reads)\b",
+    r"\b(?:say|says|said|ask|asks|asked|asking|want|wants|wanted|mentions?|is|are|was|it's|there's|been|has|have|shows?"
+    r"|reads|offers|displays|contains|includes|sees?)\b",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|(?:is|are|was|has|does|do|ca)n['’]?t|cannot|without)\b", re.IGNORECASE)

@@ -20,6 +20,8 @@ from learners.procedures.conditions import (
     NUISANCES,
     about_presence,
     about_request,
+    alternatives,
+    any_of,
     conditions,
     is_absence,
     is_blank,
@@ -31,6 +33,7 @@ from learners.sentences import says
 
 OVERLAY = Form("overlay")
 _OPPOSITES = {"lower": "upper", "argmin": "argmax", "first": "last", "tick": "untick", "plus": "minus"}
+_ABOUT_IT = re.compile(r"(?:it|that)(?: is|['’]s| says| shows)(?! not| over| under| above| below)\b", re.IGNORECASE)
 _STATE = re.compile(r"\b(?:un)?(?:ticked|checked)\b|\b(?:already|yet)\b.*\b(?:selected|enabled|activ\w+|on|off|set)\b")
 
 
@@ -62,7 +65,7 @@ def is_covered(part: Part, block: Block) -> bool:
         return is_bound(form) or not (about_request(text) and block.moves[0].scene.request)
     if superlatives_in(text) and uses(form, "superlative"):
         return True
-    if form.op in ("tick", "untick", "select") and _STATE.search(text):
+    if form.op in ("tick", "untick", "select") and (_STATE.search(text) or says(" ".join(words(text)[-1:]), "already")):
         return True
     names_an_input = any(set(words(name)) <= set(words(text)) for name in block.moves[0].scene.values)
     if names_an_input or is_absence(text) or not is_bound(form):
@@ -72,8 +75,35 @@ def is_covered(part: Part, block: Block) -> bool:
     )
 
 
+def on_the_same_subject(part: Part, block: Block) -> Form | None:
+    """After "if its state is New", "if it is Used" speaks of the state too."""
+    test, options = block.condition, alternatives(part.condition)
+    if (
+        part.opener != "if"
+        or test is None
+        or test.op != "equals"
+        or not options
+        or _ABOUT_IT.match(part.condition) is None
+    ):
+        return None
+    return any_of([Form("equals", test.args[0], option) for option in options])
+
+
+def in_the_same_notice(last: Block, block: Block) -> Block | None:
+    """A notice may take several actions to get rid of, and they all go when it does not come."""
+    notice, move = last.nodes[-1] if last.nodes else None, block.moves[0]
+    if not isinstance(notice, If) or not uses(notice.condition, "overlay") or last.moves[0].cells != move.cells:
+        return None
+    if not _in_overlay(move) or last.moves[-1].find(move.page) is None:
+        return None
+    longer = structs.replace(notice, then=notice.then + block.nodes)
+    return replace(last, nodes=(*last.nodes[:-1], longer), moves=last.moves + block.moves)
+
+
 def meanings_of(part: Part, block: Block) -> list[Form]:
     found = list(conditions(part.condition, block.moves[0].scene, anchors_of(block.form)))
+    if (case := on_the_same_subject(part, block)) is not None:
+        found.insert(0, case)
     if (entered := _entered_input(block)) and (blank := is_blank(part.condition)) is not None:
         found.insert(0, Form("equals", entered, "") if blank else negated(Form("equals", entered, "")))
     return [negated(form) if part.opener == "unless" else form for form in found]
@@ -82,6 +112,12 @@ def meanings_of(part: Part, block: Block) -> list[Form]:
 def _conditional(block: Block, part: Part) -> Block:
     """The condition must have held in the lesson. "When" is mostly about time, so it is one only about a value."""
     move, found = block.moves[0], meanings_of(part, block)
+    stated = next((form for form in found if form.op == "exists" and attempt(move.scene, form)), None)
+    if stated and _in_overlay(move) and (part.opener == "if" or says(move.sentence, "whenever")):
+        # A notice that is known by its words may come at any moment.
+        in_a_notice = Form("exists", both(stated.child(), OVERLAY))
+        if attempt(move.scene, in_a_notice) and not about_presence(part.condition):
+            return replace(block, nodes=(If(move.cells, in_a_notice, block.nodes),))
     if part.opener == "when":
         found = [form for form in found if uses(form, "input", "asks", "quoted") and not anchors_of(block.form)]
     holding = next((form for form in found if attempt(move.scene, form)), None)

@@ -12,7 +12,7 @@ async def test_a_branch_on_the_record_with_one_that_is_only_described(chore):
     )
     assert await chore.replay(invoice="A-1") == ("done", ["Remind A-1"])
     assert await chore.replay(invoice="A-2") == ("done", ["Archive A-2"])
-    assert await chore.replay(invoice="A-3") == ("done", [])
+    assert await chore.replay(invoice="A-3") == ("unsure", [])
     assert await chore.replay(invoice="A-9") == ("unsure", [])
 
 
@@ -176,3 +176,41 @@ async def test_a_case_that_is_described_before_the_one_that_is_shown(chore):
     await chore.teach(page, lesson)
     assert await chore.replay(request="Send the report on paper") == ("done", ["printed", "end"])
     assert await chore.replay(request="Send the report by mail") == ("done", ["mailed", "end"])
+
+
+async def test_further_cases_are_about_the_same_value(chore):
+    def page(condition, note=""):
+        buttons = (
+            f"<button onclick='did(this.textContent)'>{name}</button>" for name in ("Refund", "Replace", "Credit")
+        )
+        return f"<table><tr><th>Condition<td>{condition}<tr><th>Note<td>{note}</table>{''.join(buttons)}"
+
+    lesson = """If its condition is Unopened, refund it
+        /click text=Refund
+        If it is Damaged, press Replace instead
+        If it is Used, press Credit"""
+    await chore.teach(page("Unopened"), lesson)
+    assert await chore.replay(page("Unopened", "Used the wrong address")) == ("done", ["Refund"])
+    assert await chore.replay(page("Damaged", "Unopened, but it rattles")) == ("done", ["Replace"])
+    assert await chore.replay(page("Used")) == ("done", ["Credit"])
+    assert await chore.replay(page("Lost")) == ("unsure", [])
+
+
+async def test_a_notice_that_takes_two_actions_and_may_not_come(chore):
+    work = """<button id=go onclick="did('saved')">Save</button>"""
+    lock = """<dialog id=lock><p>Your session has timed out.</p><label>Code <input></label>
+    <button id=open onclick="lock.close()">Unlock</button></dialog><script>lock.showModal()</script>"""
+    lesson = """Whenever it says the session has timed out, enter the code 1234 and unlock
+        /type input 1234
+        /click '#open'
+        Save
+        /click '#go'"""
+    await chore.teach(work + lock, lesson)
+    assert await chore.replay(work) == ("done", ["saved"])
+    assert await chore.replay() == ("done", ["saved"])
+
+
+async def test_a_tick_unless_already_is_only_a_tick(chore):
+    page = """<label><input type=checkbox {}>News</label> <button onclick="did($('input').checked)">Save</button>"""
+    await chore.teach(page.format(""), "tick news unless alredy\n/click input\nsave\n/click button")
+    assert await chore.replay(page.format("checked")) == ("done", ["true"])

@@ -203,3 +203,17 @@ async def test_a_step_goes_on_in_the_form_that_the_step_before_was_in(chore):
         /click '[name=Billing] button'"""
     await chore.teach(page("Delivery", "Billing"), lesson)
     assert await chore.replay(page("Billing", "Delivery"), town="Bath", zip="B2") == ("done", ["Billing Bath B2"])
+
+
+async def test_a_search_result_that_the_teacher_names_is_meant_by_its_place(chore):
+    def page(*names):
+        rows = (f"<li><span>{name}</span> <button onclick=\"did('{name}')\">Add</button>" for name in names)
+        return f"<input type=search placeholder=Part><ul>{''.join(rows)}</ul>"
+
+    lesson = """/input part HX-204
+        I keep losing these, so type the part
+        /type input HX-204
+        There, Brass hinge, right at the top. Add that one
+        /click button"""
+    await chore.teach(page("Brass hinge", "Hinge pin"), lesson)
+    assert await chore.replay(page("Gate latch", "Latch keep"), part="LT-880") == ("done", ["Gate latch"])

@@ -43,3 +43,10 @@ async def test_a_name_with_a_note_in_brackets_goes_before_a_longer_name(chore):
 
     await chore.teach(page("Bo Park (sales)", "Cy Roe (IT)"), "/input who 'Bo Park'\nPick them\n/click button")
     assert await chore.replay(page("Mary Ann Lee (IT)", "Ann Lee (HR)"), who="Ann Lee") == ("done", ["Ann Lee (HR)"])
+
+
+async def test_a_code_is_found_by_the_words_before_it(chore):
+    lesson = f"Note the message\n/read '#said' message\nEnter just the tracking number\n/type input ZK48\n{SEND}"
+    await chore.teach(form("<p id=said>Label ready. Tracking number ZK48, due at noon.</p>"), lesson)
+    assert await chore.replay(form("<p id=said>Two labels ready. Tracking number QD7.</p>")) == ("done", ["QD7"])
+    assert await chore.replay(form("<p id=said>No label: the carrier answered E503, try later.</p>")) == ("unsure", [])

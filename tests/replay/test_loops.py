@@ -183,3 +183,21 @@ async def test_a_slider_is_moved_by_keys_either_way(chore):
     await chore.teach(page(12), lesson)
     assert await chore.replay(page(30), volume="24") == ("done", ["24"])
     assert await chore.replay(page(2), volume="9") == ("done", ["9"])
+
+
+async def test_the_listed_ones_go_on_and_all_the_others_off(chore):
+    def page(*on):
+        names = ("Orders", "Payroll", "Reports", "Stock")
+        boxes = "".join(f"<p><label><input type=checkbox id={n} {'checked' * (n in on)}>{n}</label>" for n in names)
+        return f"""{boxes}<button onclick="did(...$$(':checked').map(box => box.id))">Apply</button>"""
+
+    lesson = """/input rights 'Orders, Reports'
+        Switch on each of the listed rights
+        /click '#Orders'
+        /click '#Reports'
+        Switch off any others that are on
+        /click '#Payroll'
+        Apply
+        /click button"""
+    await chore.teach(page("Payroll"), lesson)
+    assert await chore.replay(page("Orders", "Reports"), rights="Stock, Payroll") == ("done", ["Payroll Stock"])

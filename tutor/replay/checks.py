@@ -48,6 +48,10 @@ def shortfall(habits: Habits, before: Scene, after: Page, effect: Effect) -> Hal
         return Halt(f"the page did not confirm it as in the lesson (“{habits.confirmation}”){said}")
     if effect.unfinished:
         return Halt("the site had not finished answering when time ran out")
+    if not effect.sent and not effect.navigated:
+        for text in notices.answers(before, after)[0]:
+            if habits.sends and notices.wording(text, before):
+                return Halt(f"nothing was sent, and the page says “{shorten(text, 200)}”")
     if habits.changes and not (effect.sent or effect.downloads or notices.differs(before.page, after)):
         return Halt("nothing changed, though in the lesson something did")
     return None
