@@ -27,6 +27,7 @@ class Habits(Record, frozen=True):
     name: str = ""  # the target's caption, if it is a control's fixed wording
     ties: tuple[Form, ...] = ()  # true of the target; they only choose among equals, and never find one
     rivals: tuple[str, ...] = ()  # the other controls' names, none of which is a rewording of the target's
+    edges: tuple[str, ...] = ()  # "start" and "end", where the value that found the target had no word beside it
     stays: bool = False  # whether the value was still in its field when the form was sent
     commits: bool = False  # whether the step may change something that lasts
     about: tuple[Form, ...] = ()  # the run's values by which the page said what that change was for

@@ -13,7 +13,8 @@ from dsl.page import Page
 from dsl.spans import context, entities, matching, quoted
 from dsl.structure import caption
 from dsl.tasks import Reading, Step, Task
-from dsl.text import bare, fold, shorten, words
+from dsl.text import bare, fold, words
+from learners.partial import runs_on
 from learners.prior import SOURCES, TEXTUAL, is_bound, is_unheaded_column
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
@@ -47,9 +48,10 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
         if sure(repaired := votes([Reading(form, REWORDED * mass)], scene)):
             ranking = repaired
     target = ranking.votes[0].action.target if sure(ranking) else None
-    if target is not None and (value := missing_subject(step.habits.about, scene, target)):
-        reason = f"the page should name “{shorten(value)}” here, as it named the lesson's value, and it does not"
-        return replace(ranking, votes=(), none=1.0, reason=reason, missing=True)
+    if target is not None:
+        habits, form = step.habits, step.readings[0].form
+        if fault := runs_on(form, habits.edges, scene, target) or missing_subject(habits.about, scene, target):
+            return replace(ranking, votes=(), none=1.0, reason=fault, missing=True)
     return _explained(ranking, step, scene)
 
 

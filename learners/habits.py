@@ -18,6 +18,7 @@ from dsl.tasks import Habits
 from dsl.text import bare, code_words
 from learners import notices
 from learners.alignment import Move
+from learners.partial import edges_shown
 from learners.subjects import subjects
 
 RIVALS = 80
@@ -34,6 +35,7 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
         name=move.name if target >= 0 and interactive(page)[target] and len(move.name) <= 80 else "",
         ties=_ties(move) if target >= 0 else (),
         rivals=_rivals(move) if target >= 0 and move.op != "read" else (),
+        edges=edges_shown(move.scene, target) if target >= 0 else (),
         stays=_stays(move, later),
         commits=commits,
         sends=move.shown.sent,

@@ -69,8 +69,9 @@ class Quantifier:
         # "Open an order of the customer", said where there is one, does not allow choosing between two.
         by_kind = all(part.op in _KINDS for part in conjuncts(sought)) and self.op not in ("type", "select")
         free = says(self.sentence, "any whichever random") or (
-            not names_record
-            and self.op != "type"
+            # "Write it as a comment" leaves no choice of field.
+            self.op not in ("type", "select")
+            and not names_record
             and self._is_indefinite(sought)
             and self._are_interchangeable(sought, found)
         )

@@ -16,7 +16,7 @@ from dsl.inverse import attempt, known
 from dsl.page import Mask, Page, State
 from dsl.spans import NUMBER
 from dsl.structure import fields, overlays
-from dsl.text import fold, includes, placeholder
+from dsl.text import fold, includes, placeholder, shorten
 from learners.alignment import Move
 
 _CUT_SHORT = re.compile(r"\s*(?:…|\.\.\.)")
@@ -38,13 +38,14 @@ def subjects(move: Move, later: Sequence[Move]) -> tuple[Form, ...]:
     return tuple(form for form, value in found if fold(value) not in to_come and any(includes(t, value) for t in said))
 
 
-def missing_subject(wanted: Sequence[Form], scene: Scene, target: int) -> str | None:
-    """A value that the page should name and does not."""
+def missing_subject(wanted: Sequence[Form], scene: Scene, target: int) -> str:
+    """What is amiss, if the page should name a value and does not."""
     page = scene.page
     scope = _dialog_of(page, target)
     said = _plain_texts(page, ~page.nothing() if scope is None else scope) if wanted else []
     values = (value for form in wanted if (value := attempt(scene, form)))
-    return next((value for value in values if not any(_names(text, value) for text in said)), None)
+    absent = next((value for value in values if not any(_names(text, value) for text in said)), "")
+    return absent and f"the page should name “{shorten(absent)}” here, as it named the lesson's value, and it does not"
 
 
 def _is_telling(form: Form, value: str, scene: Scene) -> bool:

@@ -60,7 +60,8 @@ def _wording(page: Page) -> Mask:
     """Elements whose text stands alone. The highlighted part of a suggestion does not."""
     marked = page.among("tag", "mark") | page.where("classes", re.compile("highlight|match").search)
     stressed = page.among("tag", "b", "strong", "em", "u") & (controls(page) != np.arange(len(page)))
-    within_text: Mask = page["text"][page["parent"]] != 0
+    captioned = page.where("own", lambda own: own.endswith(":"))  # "Milestone: <em>Audit</em>"
+    within_text: Mask = ((page["text"] != 0) & ~captioned)[page["parent"]]
     alone: Mask = ~(fields(page) & ~page.among("role", "switch")) & ~((marked | stressed) & within_text)
     return alone
 

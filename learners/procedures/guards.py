@@ -34,7 +34,8 @@ from learners.sentences import says
 OVERLAY = Form("overlay")
 _OPPOSITES = {"lower": "upper", "argmin": "argmax", "first": "last", "tick": "untick", "plus": "minus"}
 _ABOUT_IT = re.compile(r"(?:it|that)(?: is|['’]s| says| shows)(?! not| over| under| above| below)\b", re.IGNORECASE)
-_STATE = re.compile(r"\b(?:un)?(?:ticked|checked)\b|\b(?:already|yet)\b.*\b(?:selected|enabled|activ\w+|on|off|set)\b")
+_SET = r"\b(?:selected|(?:en|dis)abled|(?:in)?activ\w+|on|off|set)\b"
+_STATE = re.compile(rf"\b(?:un)?(?:ticked|checked)\b|\b(?:already|yet)\b.*{_SET}|{_SET} (?:already|yet)\b")
 
 
 def guarded(block: Block, before: Move | None) -> Block:

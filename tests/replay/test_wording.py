@@ -1,0 +1,15 @@
+"""Everyday wording that once stopped a run."""
+
+
+async def test_writing_a_comment_is_not_writing_in_any_field(chore):
+    page = """<label>Search <input></label> <label>You may use formatting <textarea></textarea></label>
+    <button onclick="did($('textarea').value)">Submit</button>"""
+    await chore.teach(page, "/input note Done\nWrite my note as a comment\n/type textarea Done\nSubmit\n/click button")
+    assert await chore.replay(note="New tube") == ("done", ["New tube"])
+
+
+async def test_a_switch_that_is_off_already_is_left(chore):
+    switch = """<label>Alerts <input type=checkbox role=switch {} onclick="did(checked)"></label>""".format
+    await chore.teach(switch("checked"), "Switch alerts off. If it is off already just leave it\n/click input")
+    assert await chore.replay() == ("done", ["false"])
+    assert await chore.replay(switch("")) == ("done", [])
