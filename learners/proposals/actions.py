@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt
-from dsl.meanings import ORDINALS
 from dsl.operators.actions import able, found_for
 from dsl.page import Mask, Page, State, derived
 from dsl.structure import TOGGLES, caption, fields, interactive, overlays
@@ -18,7 +17,9 @@ from learners.prior import sources_in
 from learners.proposals import values
 from learners.proposals.captions import Echo
 from learners.proposals.cues import KEYS, VERBS
+from learners.proposals.fitting import Fitting
 from learners.proposals.parts import Part, commits
+from learners.proposals.picks import counted_back, from_the_start
 from learners.proposals.said import Said, as_bits, lowest, positions
 from learners.proposals.targets import HEADS, Draft, gain
 from learners.proposals.values import Value
@@ -38,6 +39,7 @@ class Reading:
     guide: float
     draft: Draft | None = None
     target: int | None = None
+    value: Value | None = None
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,8 @@ class Actions:
     def __init__(self, scene: Scene, said: Said, echoes: list[Echo], given: list[Value], drafts: list[Draft]) -> None:
         self.scene, self.said, self.page, self.drafts = scene, said, scene.page, drafts
         self.typed = values.typed(scene, said, given)
-        self.positions = list(_positions(said))
-        self.verbs = Verbs(said)
+        self.positions = list(from_the_start(said))
+        self.verbs, self.fitting = Verbs(said), Fitting(scene, said, given)
         self.verb, self.ops = self.verbs.own, self.verbs.offered()
         # "Choose…" heads many a list, and is not what "choose" asks for.
         listed = (echo for echo in echoes if echo.op == "option" and not echo.said & self.verbs.words_for("select"))
@@ -63,6 +65,8 @@ class Actions:
         shared = merged(draft.traits, self._wording(draft))
         for op in self.ops:
             if not draft.elements & _able_bits(self.page)[op]:
+                continue
+            if op in ("tick", "untick") and self._excludes_no_box(draft):
                 continue
             for aim in self._aims(op, draft):
                 target, used = aim.found[0], draft.said | aim.said
@@ -78,7 +82,14 @@ class Actions:
                     guide = draft.guide + worth(traits) + gain(self.said, spoken & ~used, True) + 1.5 * bool(aim.said)
                     verb = self.verbs.words_for(op)
                     form = Form(op, aim.form, *rest)
-                    yield Reading(form, used | spoken | verb, merged(shared, traits), guide, draft, target)
+                    yield Reading(form, used | spoken | verb, merged(shared, traits), guide, draft, target, value)
+
+    def fitted(self, reading: Reading) -> Reading:
+        """With the traits that cost too much to work out for every reading that the search meets."""
+        if reading.draft is None or reading.target is None:
+            return reading
+        more = self.fitting.traits(reading.form, reading.draft, reading.target, reading.said, reading.value)
+        return replace(reading, traits=merged(reading.traits, more))
 
     def adopted(self, form: Form) -> Reading | None:
         """A backend's own proposal, if it does anything here."""
@@ -91,7 +102,7 @@ class Actions:
         own = {"length": sum(part.operator.cost for part in form.walk()), "proposed": 1}
         draft = Draft((Part(form.child().child(), "name", used, {}),), 0, used, 0.0)
         traits = merged(own, self.verbs.traits(form.op, used), self._sense(form.op, intent.action.target, draft))
-        return Reading(form, used, traits, 0.0, draft, intent.action.target)
+        return self.fitted(Reading(form, used, traits, 0.0, draft, intent.action.target))
 
     def without_target(self) -> Iterator[Reading]:
         said = self.said
@@ -108,6 +119,11 @@ class Actions:
             if bits and (pressing & (said.before(bits, 2) | bits << 1) or (key == "Tab" and moves_on)):
                 yield Reading(Form("press", key), bits | pressing, {"key": 1}, 10.0)
 
+    def _excludes_no_box(self, draft: Draft) -> bool:
+        """In "tick those that are not Open", the boxes that do not say Open are all of them."""
+        excluded = (attempt(self.scene, part.form.child()) for part in draft.parts if part.kind == "not")
+        return any(not (mask & able(self.page, "tick")).any() for mask in excluded)
+
     def _aims(self, op: str, draft: Draft) -> Iterator[_Aim]:
         said, scene, sought = self.said, self.scene, draft.form
         found = scene.remember(("found", op, sought), lambda: found_for(scene, op, "the", sought))
@@ -115,7 +131,8 @@ class Actions:
             return
         free = ~draft.said
         if len(found) == 1:
-            yield _Aim(Form("the", sought), found, 0, {})
+            nearest = any(part.kind == "place" for part in draft.parts) and draft.elements & _able_bits(self.page)[op]
+            yield _Aim(Form("the", sought), found, 0, {"nearest of several": int(nearest).bit_count() > 1})
         else:
             article = said.saying("a", "an", "one") & (said.before(draft.said, 2) if draft.said else 0) & said.acting
             loose = (said.cue("any") | article) & free
@@ -126,10 +143,26 @@ class Actions:
             yield from [_Aim(Form("every", sought), members, every, {"every": len(members) > 1})] if members else ()
         for pick, bits in ((Form(name, sought, *place), bits) for name, place, bits in self.positions):
             if bits & free and (picked := found_for(scene, op, "the", pick)):
-                yield _Aim(Form("the", pick), picked, bits & free, {"position": 1, "needless part": len(found) == 1})
+                grammar = self.fitting.grammar
+                traits = {
+                    "position": 1,
+                    "needless part": len(found) == 1,
+                    "position by a side": not bits & ~grammar.sides,
+                }
+                traits["position in focus"] = bool(bits & grammar.focus(op))
+                traits["position twice"] = any(part.kind == "rank" for part in draft.parts)
+                yield _Aim(Form("the", pick), picked, bits & free, traits)
+        for place, bits in counted_back(said, len(found)):
+            if picked := found_for(scene, op, "the", pick := Form("nth", sought, str(place))):
+                yield _Aim(Form("the", pick), picked, bits, {"position": 1, "counted back": 1})
         asked = Form("nth", sought, Form("ordinal"))
         if len(found) > 1 and attempt(scene, asked) is not None and (picked := found_for(scene, op, "the", asked)):
-            yield _Aim(Form("the", asked), picked, said.cue("nth") & free, {"value on page": 1})
+            yield _Aim(
+                Form("the", asked),
+                picked,
+                said.cue("nth") & free,
+                {"value on page": 1, "position asked": bool(said.cue("nth"))},
+            )
 
     def _wording(self, draft: Draft) -> Traits:
         """Where in the sentence the target itself is named."""
@@ -139,7 +172,9 @@ class Actions:
         sideways = said.saying("next", "left", "right") & said.saying("to", "of") >> 1
         directions = (said.saying("below", "above", "beside", "underneath") | sideways) & said.acting
         # The field "next to Name" is the one that is labelled so.
-        placed = any(part.form.operator.relation or part.form.op == "label" for part in draft.parts)
+        placed = any(
+            part.form.operator.relation or part.kind == "place" or part.form.op == "label" for part in draft.parts
+        )
         placing["direction left out"] = bool(directions) and not placed
         if not head:
             return placing
@@ -149,6 +184,7 @@ class Actions:
             "in a later fragment": min(clauses) > 0 and said.verb is None,
             "in an earlier clause": max(clauses) < said.clause and not said.saying("it", "there", "them") & said.acting,
             "earlier clause alone": max(clauses) < said.clause
+            and not head & self.fitting.grammar.object
             and bool(said.content & said.acting & ~self.verb & ~draft.said),
             "anchor as target": bool(said.before(head, 2) & said.saying(*_INTRODUCE_AN_ANCHOR)),
             "verb as caption": bool(head & self.verb),
@@ -224,15 +260,6 @@ class Actions:
         own = next((part.said for part in draft.parts if part.kind in HEADS or part.form.op == "follows"), 0)
         nouns = (own or said.acting & ~self.verb) & said.content
         return "_".join(said.words[k].text for k in list(positions(nouns))[: 2 if own else 1]) or "value"
-
-
-def _positions(said: Said) -> Iterator[tuple[str, tuple[str, ...], int]]:
-    """Each pick that is said, with its further arguments and its words. "The second quoted text" picks no element."""
-    elsewhere = said.before(said.cue("quoted"), 1) if said.saying("quoted") else 0
-    picks = [("first", (), "first"), ("last", (), "last")]
-    for name, place, cue in [*picks, *(("nth", (str(k),), f"nth:{k}") for k in range(2, len(ORDINALS) + 1))]:
-        if bits := said.cue(cue) & ~elsewhere:
-            yield name, place, bits
 
 
 @derived

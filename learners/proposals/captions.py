@@ -35,14 +35,16 @@ def echoed(said: Said, index: Index) -> list[Echo]:
     phrases = sorted(hits, key=lambda phrase: len(phrase.words) * 0.2 - hits[phrase])[:_EXAMINED]
     found = {(echo.op, echo.text): echo for phrase in phrases for echo in _echoes(said, phrase)}
     for mark in {mark for mark in said.text.split() if not any(map(str.isalnum, mark))}:
-        found |= {(p.op, p.text): Echo(p.op, p.text, 0, {"whole caption": 1}) for p in index.whole.get(mark, ())}
+        found |= {
+            (p.op, p.text): Echo(p.op, p.text, 0, {"whole caption": 1, "symbol": 1}) for p in index.whole.get(mark, ())
+        }
     return sorted(found.values(), key=lambda echo: -3 * echo.said.bit_count() - worth(echo.traits))[:_KEPT]
 
 
 def _echoes(said: Said, phrase: Phrase) -> Iterator[Echo]:
     theirs = senses(phrase.words)
     needed = [j for j, word in enumerate(phrase.words) if word not in SLIGHT]
-    pairs = _paired(said, theirs, needed or list(range(len(theirs))))
+    pairs = _paired(said, phrase.words, needed or list(range(len(theirs))))
     if not pairs:
         return
     bits = as_bits(pairs.values())
@@ -74,13 +76,19 @@ def _need(phrase: Phrase, j: int) -> float:
     return 0.3 if word in _FILLERS or f"({word})" in phrase.text else 1.0
 
 
-def _paired(said: Said, theirs: tuple[str, ...], needed: list[int]) -> dict[int, int]:
+def _paired(said: Said, caption: tuple[str, ...], needed: list[int]) -> dict[int, int]:
     """For the caption's words, the positions of the sentence's that repeat them. Runs are kept together."""
-    places = [[k for k, w in enumerate(said.words) if sense == w.sense or sense in w.slips] for sense in theirs]
-    shifts = Counter(k - j for j, found in enumerate(places) for k in found if j in needed or len(needed) > 1)
+    free = [(k, word) for k, word in enumerate(said.words) if not said.of_values >> k & 1]
+    places = [[k for k, w in free if sense == w.sense or sense in w.slips] for sense in senses(caption)]
+    shifts: dict[int, float] = {}
+    for j, found in enumerate(places):
+        for k in found if j in needed or len(needed) > 1 else ():
+            word = said.words[k]
+            closeness = 0.1 * (stem(word.text) == stem(caption[j])) + 0.05 * any(b >> k & 1 for _, b in said.names)
+            shifts[k - j] = shifts.get(k - j, 0) + 1 + closeness
     if not shifts:
         return {}
-    # Of equal runs the last is taken, since in "type the name in Name" the first mention is of the value.
+    # Of equally close runs the last is taken, since in "type the name in Name" the first mention is of the value.
     shift = max(shifts, key=lambda shift: (shifts[shift], shift))
     pairs = {j: j + shift for j, found in enumerate(places) if j + shift in found}
     for j in needed:

@@ -10,16 +10,17 @@ from learners.sentences import likeness
 
 # Beside the operators' own cue words. A name that is no operator stands for a kind of word.
 _FURTHER = {
-    "click": "go follow expand unfold collapse use touch activate take launch focus switch show view visit poke",
-    "tick": "choose pick mark agree accept turn add take include toggle flag",
-    "untick": "unselect unmark remove toggle",
+    "click": "go follow expand unfold collapse use touch activate take launch focus switch show view visit poke head",
+    "tick": "opt choose pick mark agree accept turn add take include toggle flag",
+    "untick": "opt unsubscribe unselect unmark remove toggle",
     "type": "insert introduce indicate provide give add make change use search filter rename key stick retype",
     "select": "sort filter switch make use assign put",
-    "read": "grab jot capture extract report fetch collect tell list",
+    "read": "keep grab jot capture extract report fetch collect tell list",
     "hover": "mouseover",
     "upload": "choose select",
     "role:button": "icon",
     "role:textbox": "area blank",
+    "tag:textarea": "big large multiline body",
     "role:link": "underlined result",
     "role:option": "entry proposal",
     "role:menuitem": "entry option",
@@ -28,10 +29,12 @@ _FURTHER = {
     "arrow:back": "preceding precedent",
     "in time": "latest newest recent recently lately earliest oldest soonest",
     "every": "everything everybody everyone both",
-    "pointing": "find look locate see spot notice scroll there which where if when unless",
-    "committing": "submit save send confirm ok okay done finish validate apply complete register login yes finalise",
+    "pointing": "find look locate see spot notice scroll compare there which where if when unless",
+    "committing": "submit save send confirm ok okay done finish validate apply complete login yes finalise",
     "negating": "not no never don dont doesn isn except without rather instead ignore",
     "anaphor": "it its that there them their this those these him her his same",
+    "the request": "request requested prompt task instruction instructions question asked asks",
+    "a record": "result results item entry record row line hit title headline name one",
     "part of a page": """page form screen table list row line card section column corner side thing item entry one value
         icon text word name number request task instruction instructions footer header sidebar toolbar navigation
         middle centre center""",

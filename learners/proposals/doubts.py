@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from math import exp
 
 from dsl.forms import Form, Scene, both
 from dsl.meanings import ACTS
@@ -13,7 +14,7 @@ from learners.proposals.cues import VERBS
 from learners.proposals.index import index_of
 from learners.proposals.said import Said, as_bits, lowest, positions
 from learners.proposals.values import Value
-from learners.proposals.weights import TRUST
+from learners.proposals.weights import TRUST, worth
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Doubts:
         self.forbidden = said.verb is not None and bool(said.before(1 << said.verb, 2) & said.cue("negating"))
         first = list(positions(said.content))[:1]
         self.forbidden |= any(said.words[k].text in ("not", "don", "dont", "never") for k in first) and said.clause == 0
+        self.forbidden |= said.verb is None and bool(said.saying("avoid", "ignore") & 1)
+        self.forbidden |= said.verb is None and bool(said.saying("leave") & 1 and said.saying("alone", "untouched"))
 
     def _shown(self, text: str) -> bool:
         return includes(index_of(self.scene.page).everything, bare(text)) if len(text) < 200 else False
@@ -47,6 +50,10 @@ class Doubts:
     def _is_absent(self, text: str, bits: int) -> bool:
         wording = all(self.said.words[k].cues for k in positions(bits))
         return not wording and not self._shown(text) and not includes(self.scene.request, text)
+
+    def trust(self, reading: Reading) -> float:
+        """The part of its share that a reading keeps."""
+        return 1 / (1 + exp(-worth(self.traits(reading), TRUST)))
 
     def traits(self, reading: Reading) -> dict[str, float]:
         left, parts = ~reading.said, reading.draft.parts if reading.draft else ()
@@ -67,6 +74,8 @@ class Doubts:
             "unknown words": min(unknown, 3),
             "nothing named": not named,
             "unknown word for an unnamed target": bool(unknown) and not named,
+            "words left over": min(4, (self.said.content & left & self.said.acting).bit_count()),
+            "target is unspoken": bool(parts) and not any(p.said for p in parts) and not has_text,
             "forbidden": self.forbidden,
         } | {name: count for name, count in reading.traits.items() if name in TRUST}
 

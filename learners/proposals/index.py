@@ -32,6 +32,7 @@ class Index:
     whole: dict[str, list[Phrase]] = field(default_factory=dict)  # by their bare text
     markup: dict[str, list[str]] = field(default_factory=dict)  # the words in ids, classes and file names, by sense
     spellings: dict[str, str] = field(default_factory=dict)  # every word of letters, with its sense
+    lists: set[str] = field(default_factory=set)  # the captions of the browser's own drop-downs
     everything: str = ""  # all the bare texts, one a line
     _slips: dict[str, frozenset[str]] = field(default_factory=dict)
 
@@ -62,6 +63,7 @@ def index_of(page: Page) -> Index:
     for word in sorted(word for word in coded if word.isalpha() and len(word) > 1 and word not in SLIGHT):
         sense = index.spellings[word] = senses((word,))[0]
         index.markup.setdefault(sense, []).append(word)
+    index.lists = {caption(page, i) for i in page.options}
     index.everything = "\n".join(index.whole)
     return index
 
@@ -78,4 +80,4 @@ def _texts(page: Page) -> set[tuple[str, str]]:
     found |= {("option", option) for options in page.options.values() for option in options}
     for i in np.flatnonzero(fields(page) & targets(page)).tolist():
         found |= {("label", caption(page, i)), ("label", page.get("hint", i))}
-    return {(op, text) for op, text in found if text.strip()}
+    return {(op, text) for op, text in found if text.strip(" ·•|")}

@@ -19,10 +19,12 @@ from dsl.structure import TOGGLES, caption, interactive, targets
 from dsl.text import bare, fold, words
 from learners.proposals.captions import Echo
 from learners.proposals.cues import cued_by
-from learners.proposals.index import index_of
+from learners.proposals.index import Index, index_of
+from learners.proposals.kinship import kin_of
 from learners.proposals.said import Said, positions
 from learners.proposals.values import Value
 from learners.proposals.weights import Traits, merged
+from learners.senses import senses
 from learners.sentences import says
 
 _SIDES = ("top", "bottom", "left", "right")
@@ -42,6 +44,7 @@ class Part:
     traits: Traits
     value: str = ""  # the run's value that it matches
     rival: int = 0
+    hinted: int = 0  # those of its words that only say which value is meant, and so may name something else too
 
 
 def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> Iterator[Part]:
@@ -65,7 +68,8 @@ def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> 
         for op in sorted(ops):
             traits = {trait: 1, "part of a text": op == "includes", "whole caption": bool(said.quote(value.text))}
             traits |= {"first value": trait == "value on page" and value is first}
-            yield Part(Form(op, value.form), "column" if op == "column" else "name", value.said, traits, value.text)
+            kind, hinted = "column" if op == "column" else "name", value.said & ~said.echo(value.text)
+            yield Part(Form(op, value.form), kind, value.said, traits, value.text, hinted=hinted)
         for op in ("starts", "ends") if not value.plain and bare(value.text) in index.everything else ():
             if said.cue(op) or says(f"{value.name} {scene.request}", op):
                 yield Part(Form(op, value.form), op, value.said | said.cue(op), {trait: 1}, value.text)
@@ -78,8 +82,18 @@ def named(scene: Scene, said: Said, echoes: list[Echo], values: list[Value]) -> 
         for sense in (word.sense, *sorted(word.slips)):
             for coded in index.markup.get(sense, ())[:3]:
                 yield Part(Form("word", coded), "markup", 1 << k, {"markup": 1, "reworded": coded != word.text})
+        if not index.knows(word.sense) and not word.cues and said.content >> k & 1:
+            yield from (Part(form, "name", 1 << k, {"only akin": 1}) for form in _akin(index, word.text))
         if word.text == "x" or word.sense == meaning("close"):
             yield Part(Form("text", "close"), "name", 1 << k, {"reworded": 1})
+
+
+def _akin(index: Index, word: str) -> Iterator[Form]:
+    """What the page calls by a related word, as "lock" for a padlock."""
+    for sense in senses(kin_of(word)):
+        short = (phrase for phrase in index.phrases.get(sense, ())[:2] if len(phrase.words) <= 3)
+        yield from (Form(phrase.op, phrase.text) for phrase in short if phrase.op in ("text", "label"))
+        yield from (Form("word", coded) for coded in index.markup.get(sense, ())[:1])
 
 
 @derived
@@ -89,10 +103,15 @@ def _ids(page: Page) -> set[str]:
 
 def described(scene: Scene, said: Said) -> Iterator[Part]:
     """Things by what they are, how they look, and where on the page they lie."""
+    verb = 0 if said.verb is None else 1 << said.verb
+    verb |= verb << 1 & said.saying("on")
     for op, kind in (("role", "kind"), ("tag", "kind"), ("state", "look"), ("arrow", "markup")):
         for case in OPERATORS[op].cases:
-            if bits := said.cue(f"{op}:{case}") & ~(0 if said.verb is None or op == "arrow" else 1 << said.verb):
+            if bits := said.cue(f"{op}:{case}") & ~(0 if op == "arrow" else verb):
                 yield Part(Form(op, case), kind, bits | said.cue(op), {"kind": 1})
+    if bits := said.saying("heading", "title", "headline") & ~verb:
+        main = said.saying("main", "page", "article", "big")
+        yield Part(Form("tag", "h1"), "kind", bits | main, {"kind": 1, "kind unsaid": not main})
     yield from (Part(Form("role", role), "kind", 0, {"kind unsaid": 1}) for role in _UNSAID_KINDS)
     yield from (Part(Form(op), op, said.cue(op), {"side": 1}) for op in (*_SIDES, "overlay") if said.cue(op))
     if said.cue("arrow:forward") | said.saying("more") and said.cue("next_page"):
@@ -166,6 +185,8 @@ def commits(text: str) -> bool:
 def with_negation(said: Said, part: Part) -> Iterator[Part]:
     """After "not", a part counts against a reading, and what lacks it is offered."""
     negation = said.cue("negating") & said.before(part.said, 4) if part.said else 0
+    wish = said.saying("want", "need", "forget")
+    negation &= ~(wish >> 1 | wish >> 2)  # what is not wanted is still what is acted on
     if not negation:
         yield part
         return

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from math import exp, log
+from math import log
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from learners.proposals.actions import Actions, Reading
 from learners.proposals.doubts import Doubts
 from learners.proposals.index import index_of
 from learners.proposals.said import Said
-from learners.proposals.weights import PRIOR, TRUST, worth
+from learners.proposals.weights import PRIOR, worth
 from learners.protocol import Backend, Candidate
 from learners.vocabulary import heard
 
-DRAFTS, READINGS = 24, 48
+DRAFTS, READINGS = 36, 48
+ALIKE = 5  # more forms of one action would crowd out its rivals, and outvote them by number alone
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,12 @@ def offer(sentence: str, scene: Scene, rejected: Collection[Form] = ()) -> Offer
     for draft in drafts:
         found += actions.on(draft)
     best: dict[Form, Reading] = {}
+    alike = Counter[object]()
     for reading in sorted(found, key=lambda reading: -reading.guide):
-        if reading.form not in rejected and len(best) < READINGS:
-            best.setdefault(reading.form, reading)
+        deed = reading.form.op, reading.target, reading.value and reading.value.text, "several fit" in reading.traits
+        if reading.form not in rejected and reading.form not in best and len(best) < READINGS and alike[deed] < ALIKE:
+            best[reading.form] = actions.fitted(reading)
+            alike[deed] += 1
     return Offer(said.text, list(best.values()), actions, Doubts(scene, said, given))
 
 
@@ -62,7 +67,7 @@ def rank_sentence(words: str, scene: Scene, backend: Backend, rejected: Collecti
     shares = np.exp(scores - np.logaddexp.reduce(scores))
     found = []
     for reading, fit, share in zip(readings, fits.tolist(), shares.tolist(), strict=True):
-        trust = 1 / (1 + exp(-worth(offered.doubts.traits(reading), TRUST)))
+        trust = offered.doubts.trust(reading)
         prior = {name: PRIOR[name] * count for name, count in reading.traits.items()} | {"doubt": log(trust)}
         found.append(Candidate(reading.form, share * trust, fit, prior))
     best = int(scores.argmax())

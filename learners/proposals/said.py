@@ -18,11 +18,23 @@ from learners.senses import SLIGHT, akin, senses
 from learners.sentences import clauses
 
 _WORD = re.compile(r"⟦[^⟧]*⟧|[^\W_]+")
+_ASKED = re.compile(r"[?!] +(?=[A-Z])")
 _MOST_WORDS = 60
 _BEFORE_A_VERB = ("i", "we", "just", "ll", "so", "keep", "gonna")
 _BEFORE_A_NOUN = ("the", "a", "an", "their", "its", "my", "your", "if")
 _CONDITIONS = ("if", "unless", "until", "till", "otherwise")
 _THE_REQUEST = ("request", "prompt", "task", "instruction", "instructions", "question")
+_FROM_THE_END = re.compile(
+    r"\b(?:next|second|third|fourth)[ -](?:(?:to|from)[ -](?:the )?)?(?:last|end|bottom)\b", re.I
+)
+_OF_VALUES = re.compile(
+    r"\b(?:(?:given|named|specified|mentioned|provided) )?"
+    r"(?:in|from|by) the (?:input|request|instructions?)\b(?! \w*(?:box|field))"
+)
+# Cue words in phrases where they are no cue: "written by" is no place, and "first name" no position.
+_IDLE = re.compile(r"(?:(?<=ed )|(?<=en )|(?<=run )|(?<=sent )|\b(?=(?:first|last) name))(by|first|last)\b", re.I)
+_STILL_CUED = frozenset(["matching", "mentioned", "quoted", "input", "ordinal", "the request", "part of a page"])
+_CHOOSING = ("choose", "pick", "select")
 
 
 @dataclass(frozen=True)
@@ -60,10 +72,13 @@ class Said:
         self.acting = as_bits(k for k, word in enumerate(self.words) if word.clause >= self.clause)
         self.names = [named for span in entities(self.text) if (named := self._name(span))]
         self.quoted = sum(bits for span, bits in self.names if span.kind == "quoted")
+        self.of_values = sum(self.within(*found.span()) for found in _OF_VALUES.finditer(self.text))
+        idle = self.of_values | sum(self.within(*found.span(1)) for found in _IDLE.finditer(self.text))
         self._cues: dict[str, int] = {}
         for k, word in enumerate(self.words):
-            for cue in word.cues:
+            for cue in word.cues if not idle >> k & 1 else word.cues & _STILL_CUED:
                 self._cues[cue] = self._cues.get(cue, 0) | 1 << k
+        self.from_the_end = sum(self.within(*found.span()) for found in _FROM_THE_END.finditer(self.text))
 
     def cue(self, name: str) -> int:
         """The words that may stand for an operator, for one of its cases ("role:link"), or for a kind of word."""
@@ -120,6 +135,8 @@ class Said:
         verbs = list(self._verbs())
         if not verbs:
             return sentence
+        if len(verbs) > 1 and (self._only_unfolds(verbs[0], verbs[1], index) or self._gives_a_reason(*verbs[:2])):
+            del verbs[0]
         means = [k for k in verbs[1:2] if self.words[k - 1].text == "by"]
         self.verb = (means or verbs)[0]
         later = [
@@ -145,21 +162,48 @@ class Said:
         for k, word in enumerate(self.words):
             previous, following = (self.words[j].text if 0 <= j < len(self.words) else "" for j in (k - 1, k + 1))
             led_in = previous in _BEFORE_A_VERB or (previous == "by" and word.text.endswith("ing"))
+            if word.text in ("goes", "belongs") and following in ("in", "into", "there", "here", "under"):
+                settled = word.clause
+                yield k
+                continue
             if (word.clause == settled and not led_in) or (word.text in FUNCTION_WORDS and word.text != "go"):
                 continue
             if word.text == "keep" and following.endswith(("ing", "in")):
                 continue
             settled = word.clause
             acts = bool(word.cues & VERBS) or word.sense in ACTS
-            if acts and previous not in _BEFORE_A_NOUN and not self._only_points(word):
+            if acts and previous not in _BEFORE_A_NOUN and not self._only_points(word, following):
                 yield k
 
-    def _only_points(self, verb: Word) -> bool:
+    def _only_points(self, verb: Word, following: str) -> bool:
         """As in "Go to the footer. Click the link there", or "Read the time in the request, and enter it"."""
-        own = {word.text for word in self.words if word.clause == verb.clause}
-        consults = "read" in verb.cues and not own.isdisjoint(_THE_REQUEST)
-        taken_up = any("anaphor" in word.cues for word in self.words if word.clause > verb.clause)
-        return "pointing" in verb.cues or (taken_up and (consults or verb.text in ("go", "search", "move")))
+        own = [word for word in self.words if word.clause == verb.clause]
+        later = [word for word in self.words if word.clause > verb.clause]
+        if "pointing" in verb.cues:
+            return not (verb.text == "look" and following == "up" and not later)
+        consults = ("read" in verb.cues or verb.text in ("check", "take")) and any(
+            word.text in _THE_REQUEST for word in own
+        )
+        makes_sure = verb.text == "check" and following in ("that", "which", "what", "whether", "if", "how", "who")
+        moves = verb.text in ("go", "search", "move")
+        arrives = moves and any(word.text in ("row", "line", "bottom", "top", "footer", "end") for word in own)
+        taken_up = any("anaphor" in word.cues for word in later)
+        return bool(later) and (consults or makes_sure or arrives or (taken_up and moves))
+
+    def _gives_a_reason(self, first: int, second: int) -> bool:
+        """As in "I want to change its name, so I click Rename"."""
+        plain = [any(cue.startswith("own:") for cue in self.words[k].cues) for k in (first, second)]
+        wished = any(word.text in ("want", "need", "like") for word in self.words[:first])
+        follows = any(word.text == "so" for word in self.words[max(first, second - 3) : second])
+        return follows and plain[1] and (wished or not plain[0])
+
+    def _only_unfolds(self, first: int, second: int, index: Index) -> bool:
+        """A browser's own drop-down needs no click, so "Open the list and pick Gold" is one action."""
+        between = self.words[first + 1 : second]
+        listing = any("tag:select" in word.cues or word.text in ("drop", "menu") for word in between)
+        named = any(phrase.text in index.lists for word in between for phrase in index.phrases.get(word.sense, ()))
+        chooses = self.words[second].text in _CHOOSING or (named and "own:click" in self.words[second].cues)
+        return "own:click" in self.words[first].cues and chooses and bool(index.lists) and (listing or named)
 
     def _in_caption(self, sentence: str, cut: int, index: Index) -> bool:
         """Whether a clause begins inside something like "Save and add another"."""
@@ -172,9 +216,14 @@ def _words(sentence: str, index: Index) -> Iterator[Word]:
     for clause in clauses(sentence):
         starts.append(at := sentence.find(clause, at))
         at += len(clause)
+    quotes = quoted(sentence)
+    starts += [
+        end.end() for end in _ASKED.finditer(sentence) if not any(q.start <= end.start() < q.end for q in quotes)
+    ]
     found = list(_WORD.finditer(sentence))[:_MOST_WORDS]
     texts = tuple(fold(match[0]) for match in found)
-    for match, text, sense in zip(found, texts, senses(texts), strict=True):
+    uninflected = tuple(stem(text) if stem(text) in ("log", "sign") else text for text in texts)  # "logging in"
+    for match, text, sense in zip(found, texts, senses(uninflected), strict=True):
         known = index.knows(sense) or text in FUNCTION_WORDS or not text.isalpha()
         slips = frozenset[str]() if known or cued_by(text, False) else index.slips(text) - {stem(text)}
         if numbered := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", text):

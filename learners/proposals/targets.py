@@ -6,23 +6,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from heapq import nlargest
-from operator import and_
+from operator import and_, or_
 
 from dsl.forms import Form, Scene, both
 from dsl.inverse import attempt
 from dsl.operators.actions import able
 from dsl.structure import interactive, targets
 from dsl.text import fold
-from learners.proposals import parts, places
+from learners.proposals import listings, parts, places
 from learners.proposals.captions import Echo
 from learners.proposals.parts import ANY_VALUE, Part
 from learners.proposals.said import Said
 from learners.proposals.values import Value
+from learners.proposals.verbs import Verbs
 from learners.proposals.weights import PRIOR, merged, worth
 from learners.search import bits_of
 
 ECHO, CUE = 4.0, 1.5  # the guide's guess at what a backend will give for a repeated word and for a cue word
-ANCHORS, PARTS, BEAM, DEPTH = 7, 48, 14, 3
+ANCHORS, PARTS, BEAM, DEPTH = 7, 60, 18, 3
 HEADS = ("name", "markup", "kind", "look", "column", "starts", "ends")
 _ORDER = ("kind", "name", "markup", "look", "column")
 
@@ -55,11 +56,14 @@ def gain(said: Said, bits: int, by_name: bool) -> float:
 
 
 def drafts(scene: Scene, said: Said, echoes: list[Echo], values: list[Value], most: int) -> list[Draft]:
+    reads = bool(Verbs(said).words_for("read"))
     own = [*parts.named(scene, said, echoes, values), *parts.described(scene, said), *parts.unsaid(scene, said)]
     singles = _checked(scene, said, own)
-    anchors = [d.parts[0] for d in singles if d.parts[0].kind in HEADS and (d.said or d.parts[0].value)][:ANCHORS]
+    firm = (draft.parts[0] for draft in singles if "only akin" not in draft.parts[0].traits)
+    anchors = [part for part in firm if part.kind in HEADS and (part.said or part.value)][:ANCHORS]
     related = [part for anchor in anchors for part in places.around(scene, said, anchor)]
-    related += [*places.regions(scene, said), *places.compared(scene, said, anchors)]
+    related += [*places.regions(scene, said), *places.compared(scene, said, anchors), *places.between(said, anchors)]
+    related += [*listings.listed(scene, said), *(listings.unnamed_fields(scene) if reads else ())]
     negated = (part for one in [*(d.parts[0] for d in singles), *related] for part in parts.with_negation(said, one))
     return _search(scene, said, _checked(scene, said, negated)[:PARTS], most)
 
@@ -83,10 +87,11 @@ def _facts(scene: Scene, form: Form) -> tuple[int, float, bool]:
 
 def _search(scene: Scene, said: Said, singles: list[Draft], most: int) -> list[Draft]:
     things, controls = bits_of(targets(scene.page)), bits_of(interactive(scene.page))
+    picks = any(cue.startswith(("first", "last", "nth", "every", "any")) for word in said.words for cue in word.cues)
 
     def outlook(draft: Draft) -> float:
         count = (draft.elements & controls).bit_count() or (draft.elements & things).bit_count()
-        return draft.guide - 1.5 * (count > 1) - 1.0 * (not draft.elements & controls)
+        return draft.guide - (1.5 if picks else 3.0) * (count > 1) - 1.0 * (not draft.elements & controls)
 
     def excludes_nothing(draft: Draft) -> bool:
         """A "not" must rule something out, or it is said of something else."""
@@ -109,7 +114,7 @@ def _search(scene: Scene, said: Said, singles: list[Draft], most: int) -> list[D
     for draft in sorted(found.values(), key=outlook, reverse=True):
         if any(part.kind in HEADS or part.kind == "place" for part in draft.parts) and not excludes_nothing(draft):
             seen[draft.elements & things] = count = seen.get(draft.elements & things, 0) + 1
-            kept += [draft] if count <= 3 else []
+            kept += [draft] if count <= 2 else []
             if len(kept) == most:
                 break
     return kept
@@ -118,13 +123,14 @@ def _search(scene: Scene, said: Said, singles: list[Draft], most: int) -> list[D
 def _joins(said: Said, draft: Draft, singles: list[Draft], things: int) -> Iterator[tuple[Part, Draft]]:
     kinds = {part.kind for part in draft.parts}
     values = {fold(part.value) for part in draft.parts if part.value}
+    spoken = reduce(or_, (part.said & ~part.hinted for part in draft.parts))
     for single in singles:
         (part,), elements = single.parts, draft.elements & single.elements
         repeated = part.value and (fold(part.value) in values or (values and ANY_VALUE in (part.value, *values)))
         if not elements or part.kind in kinds or repeated:
             continue
         # Each word is accounted for once, but a cue such as "that" may serve twice.
-        if part.said & draft.said & said.content:
+        if part.said & ~part.hinted & spoken & said.content:
             continue
         needless = [other for other in (draft, single) if other.elements & things == elements & things]
         spare = single if draft in needless else draft

@@ -14,8 +14,9 @@ from dsl.operators.request import spans_of
 from dsl.page import Page, State, derived
 from dsl.spans import DATE, GAP, NUMBER, entities, quoted
 from dsl.structure import caption, fields
-from dsl.text import TOKEN, bare, fold, words
+from dsl.text import TOKEN, bare, code_words, fold, words
 from learners.proposals.index import index_of
+from learners.proposals.kinship import kinship
 from learners.proposals.said import Said, as_bits, lowest, positions
 from learners.proposals.weights import Traits, merged
 from learners.senses import SLIGHT, senses
@@ -149,10 +150,11 @@ def for_field(scene: Scene, field: int, value: Value) -> Iterator[Value]:
     is_date, is_email = bool(DATE.fullmatch(value.text)), any(span.kind == "email" for span in entities(value.text))
     unfit = (kind == "password") != secret and (secret or any(text.startswith("⟦") for _, text in known(scene)))
     unfit |= (kind == "number" and not NUMBER.fullmatch(value.text)) or (kind == "email" and not is_email)
+    same = bool(echoes(named, name) or set(senses(words(named))) & set(senses(words(name))) - SLIGHT)
+    coded = f"{page.get('field', field)} {page.get('id', field)}"
     traits = {
-        "named like its field": bool(
-            echoes(named, name) or set(senses(words(named))) & set(senses(words(name))) - SLIGHT
-        ),
+        "named like its field": same,
+        "akin to its field": 0 if same else kinship(words(named), (*words(name)[:8], *code_words(coded))),
         "value is spoken of": bool(value.said) and isinstance(value.form, Form),
         "suits its field": (is_email and "mail" in wanted) or (is_date and ("date" in wanted or "time" in wanted)),
         "unfit for its field": unfit,
