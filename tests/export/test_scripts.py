@@ -12,7 +12,6 @@ from dsl.syntax import parse
 from dsl.tasks import If, Reading, Step, Task
 from sessions import store
 from tests.export.conftest import Exported
-from tutor.browser.chromium import installed_browser
 from tutor.cli import app
 from tutor.demo.server import serving
 from tutor.demo.shop import Shop
@@ -29,11 +28,13 @@ def people(*names, control="<button onclick='send(this.closest(`tr`).cells[0].in
 INVITE = "/input who 'Bo Lind'\nClick Invite in the row of the person\n/click 'tbody tr:nth-child(2) button'"
 
 
-def test_the_script_runs_with_nothing_but_playwright(tmp_path):
+def test_the_script_runs_with_nothing_but_playwright(tmp_path, monkeypatch):
     from importlib.resources import files
 
     import tutor
 
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     shop = Shop()
     with serving(shop) as url:
         tutor.teach(url, (files("tutor.demo") / "ship.lesson").read_text()).save(tmp_path / "ship.json")
@@ -42,9 +43,9 @@ def test_the_script_runs_with_nothing_but_playwright(tmp_path):
         names = [order.customer for order in shop.orders.values()]
         order = next(o for o in shop.orders.values() if o.status == "Paid" and names.count(o.customer) == 1)
         barred = "import sys, runpy; sys.modules.update(dict.fromkeys('tutor dsl learners sessions numpy'.split()))"
-        flags = ["--customer", order.customer, "--carrier", "swift post", "--tracking", "X-1", "--headless"]
+        flags = ["--customer", order.customer, "--carrier", "swift post", "--tracking", "X-1"]
         command = [sys.executable, "-c", f"{barred}; runpy.run_path('ship.py', run_name='__main__')", *flags]
-        done = subprocess.run([*command, "--browser", installed_browser() or ""], cwd=tmp_path, capture_output=True)
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert json.loads(done.stdout)["status"] == "done", done
     assert json.loads(done.stdout)["outputs"]["total"].strip("$£€")[0].isdigit()
     assert shop.orders[order.number].tracking == "X-1"

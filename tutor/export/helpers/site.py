@@ -5,6 +5,7 @@ import inspect
 import json
 import os
 import re
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -183,7 +184,19 @@ def explained(error: Exception) -> str:
         return f"{several[1]} elements fit, where one was meant."
     if isinstance(error, TimeoutError) and str(error).startswith("Locator."):
         return "Nothing on the page fits, or what fits is covered or disabled."
+    if "Executable doesn't exist" in str(error):
+        return "No browser was found. Name one with --browser, or run: python -m playwright install chromium"
     return str(error).partition("\n")[0]
+
+
+def browser_here() -> str | None:
+    """TUTOR_BROWSER, else a Chromium, Chrome or Edge on this machine. None stands for Playwright's own."""
+    places = "chromium chromium-browser google-chrome google-chrome-stable chrome microsoft-edge msedge".split()
+    for app in ("Chromium", "Google Chrome", "Microsoft Edge"):
+        places.append(f"/Applications/{app}.app/Contents/MacOS/{app}")
+    for root in filter(None, map(os.environ.get, ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"))):
+        places += [f"{root}/Google/Chrome/Application/chrome.exe", f"{root}/Microsoft/Edge/Application/msedge.exe"]
+    return os.environ.get("TUTOR_BROWSER") or next(filter(None, map(shutil.which, places)), None)
 
 
 def main(run: Callable[..., object], secrets: Mapping[str, str]) -> None:
@@ -196,13 +209,15 @@ def main(run: Callable[..., object], secrets: Mapping[str, str]) -> None:
             parser.add_argument(flag, dest=name, required=needed, default=parameter.default)
     parser.add_argument("--headless", action="store_true", help="show no browser window")
     parser.add_argument("--load-storage", metavar="FILE", help="start logged in, from a storage-state file")
-    parser.add_argument("--browser", default=os.environ.get("TUTOR_BROWSER"), help="the path of a Chromium or Chrome")
+    parser.add_argument("--browser", default=browser_here(), help="the path of a Chromium or Chrome")
     values = vars(parser.parse_args())
     headless, storage, program = values.pop("headless"), values.pop("load_storage"), values.pop("browser")
     for name, variable in secrets.items():
         values[name] = os.environ.get(variable) or (sys.stdin.isatty() and getpass(f"{name} (not shown): "))
         if not values[name]:
             parser.error(f"set {variable} to the secret {name}")
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        headless = True
     sandbox = sys.platform == "win32" or os.geteuid() != 0  # Chromium has none for root
     try:
         with sync_playwright() as playwright:
