@@ -34,8 +34,10 @@ def beliefs(move: Move, candidates: Sequence[Candidate], aspect: Aspect) -> tupl
     for one in candidates:
         alike.setdefault(part(one.form, aspect), []).append(one)
     groups = list(alike.values())
-    weights = np.array([sum(one.p for one in group) for group in groups])
-    weights = (weights * np.exp([-_withheld(piece, aspect, move) for piece in alike])) ** TEMPER
+    stored = np.array([sum(one.p for one in group) for group in groups]) ** TEMPER
+    wary = stored * np.exp([-TEMPER * _withheld(piece, aspect, move) for piece in alike])
+    # A replay votes with the stored posterior, so a rival that would stop it is never talked down.
+    weights = np.maximum(stored / stored.sum(), wary / wary.sum())
     order = np.argsort(-weights, kind="stable")
     best = weights[order[:READINGS]]
     best = best[best >= FAINT * best[:1]]

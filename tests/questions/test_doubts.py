@@ -2,6 +2,10 @@
 
 from dsl.actions import Action
 from dsl.page import Page, State
+from dsl.syntax import parse
+from learners.alignment import script
+from learners.protocol import Candidate
+from learners.questions.beliefs import beliefs
 from sessions import store
 from sessions.session import Session
 
@@ -70,3 +74,10 @@ def test_what_every_row_says_today_is_no_part_of_the_reason(teach, acts):
     later = shop("Sold out", "In stock", "In stock")
     chosen = {acts(notebook.after(notebook.best, k), later) for k in range(len(notebook.best.choices))}
     assert {Action("click", 7), Action("click", 10)} <= chosen
+
+
+def test_a_rival_that_would_stop_a_replay_is_not_talked_down(teach, pages):
+    (move,) = script(teach("Enter 1", pages.form("Boxes"), Action("type", 1, "1"), floor="1").cells)
+    fixed, bound = (parse(f'type(the(label("Boxes")), {value})') for value in ('"1"', "$floor"))
+    forms, p = beliefs(move, [Candidate(fixed, 0.7), Candidate(bound, 0.3)], "value")
+    assert p[forms.index(bound)] > 0.25
