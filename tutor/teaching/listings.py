@@ -8,17 +8,20 @@ import numpy as np
 
 from dsl.english import describe, english
 from dsl.page import Page, State
+from dsl.spans import entities
 from dsl.structure import caption
-from dsl.text import fold
+from dsl.text import fold, includes
 from learners.protocol import Ranking
 
 if TYPE_CHECKING:
+    from learners.mapo.tables.asking import Answer
     from learners.questions import Question
     from tutor.replay import Outcome
 
 EXAMPLE_BEGUN = "Set this example's values with /input or /goal, then show the steps again. /run STEP does one for you."
 _PAGE_LINES = 60
 _LINE = 100
+_LIKELY = 0.5
 
 
 def readings(ranking: Ranking, most: int = 5) -> str:
@@ -52,6 +55,15 @@ def page_lines(page: Page, text: str = "") -> str:
 def question(asked: Question) -> str:
     choices = [f"  {number}  {choice.english}" for number, choice in enumerate(asked.choices, 1)]
     return "\n".join([asked.text, *choices, "/answer NUMBER, /neither to show it, or /skip"])
+
+
+def answer(asked: str, found: Answer, page: Page) -> str:
+    """There is always a best program, so what speaks against it is said on the answer's own line."""
+    names = [span.text for span in entities(asked) if span.kind in ("name", "quoted", "email")]
+    known = [*page.strings, str(found.form)]
+    absent = [name for name in names if not any(includes(text, name) for text in known)]
+    doubt = f"  (a guess: the page has no “{absent[0]}”)" if absent else "  (a guess)" * (found.p < _LIKELY)
+    return f"{', '.join(found.items)}{doubt}\n{found.p:>7.0%}  {english(found.form)}\n         {found.form}"
 
 
 def outcome(ended: Outcome) -> str:

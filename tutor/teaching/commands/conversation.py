@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from dsl.english import english
 from dsl.errors import TutorError
 from sessions.files import check_writable, unused, write_private
 from sessions.transcript import as_lesson
@@ -22,9 +21,8 @@ async def _ask(teaching: Teaching, question: str) -> str:
     """Answer a question of yours from a table on the page, and show the program"""
     from learners.mapo import ask
 
-    scene = teaching.scene
-    answer = await teaching.think(lambda: ask(teaching.hide(question), scene))
-    return f"{', '.join(answer.items)}\n{answer.p:>7.0%}  {english(answer.form)}\n         {answer.form}"
+    scene, asked = teaching.scene, teaching.hide(question)
+    return await teaching.think(lambda: listings.answer(asked, ask(asked, scene), scene.page))
 
 
 @asking("question", needs_person=True)
