@@ -83,6 +83,7 @@ _PHRASES = {
 }
 _MEANING = {stem(word): line.split()[0] for line in (_ACTS + _THINGS).splitlines() for word in line.split()}
 ACTS = frozenset(line.split()[0] for line in _ACTS.splitlines() if line)
+ACT_WORDS = tuple(_ACTS.split())
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve".split()

@@ -23,6 +23,8 @@ _BEFORE_NO_VERB = frozenset(
     on in of already still s any first last each""".split()
 )
 _INFLECTED = re.compile(r"(?:ed|ing|[^s]s)$")
+_CASE = re.compile(r"([^,:\"“]{1,40}?) ?(?::(?!\d)|->|=>|→) +")  # "if forward: click Forward"
+_HAD = re.compile(r"\bhad (they|it|he|she|the \w+) (?=said|asked|wanted)", re.IGNORECASE)
 _SUBJECTS = frozenset("i we you d ll just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
@@ -74,7 +76,7 @@ class Part:
 @lru_cache(maxsize=1024)
 def parts(sentence: str) -> tuple[Part, ...]:
     found: list[Part] = []
-    sentence = _ANYTHING.sub("if it is ", sentence)
+    sentence = _HAD.sub(r"if \1 ", _ANYTHING.sub("if it is ", sentence))
     for piece in _SENTENCE_END.sub(lambda m: m[1] or "\0", sentence).split("\0"):
         cuts = [m for m in _BRANCH.finditer(piece) if m[2]]
         ends = [*(m.start() for m in cuts), len(piece)]
@@ -108,6 +110,8 @@ def _add(found: list[Part], opener: str, text: str) -> None:
 
 def _split(text: str) -> tuple[str, str]:
     """A condition, and the deed that follows it."""
+    if short := _CASE.match(text):
+        return short[1], text[short.end() :]
     tokens = list(re.finditer(rf"{_QUOTE}|[^\W_]+", text))
     for k, token in enumerate(tokens[2:], 2):
         paused = "," in text[tokens[k - 1].end() : token.start()]
@@ -122,7 +126,9 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def _without_subject(deed: str) -> str:
-    return re.sub(r"^(?:(?:then|just|or|and|i|we|you|would|simply)\b(?:'d|'ll)?\s*)+", "", deed, flags=re.IGNORECASE)
+    return re.sub(
+        r"^(?:(?:then|just|or|and|i|we|you|would|simply)\b(?:'d(?: have)?|'ll)?\s*)+", "", deed, flags=re.IGNORECASE
+    )
 
 
 def with_first(sentence: str, shown: Part) -> str:

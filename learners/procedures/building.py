@@ -181,7 +181,9 @@ class _Builder:
             return
         clicks = chosen and commands(part.deed, "click press hit tap choose pick open use")
         another_case = (last.is_by_request or clicks) and about_request(part.condition)
-        another_case = another_case or guards.on_the_same_subject(part, last) is not None
+        another_case |= guards.on_the_same_subject(part, last) is not None or guards.is_another_errand(
+            part, self.blocks
+        )
         if part.opener and (part.instead or absent or another_case):
             if following and (not self.earlier or (absent and not _looks_up(last))):
                 self.branches.append((cell, part))

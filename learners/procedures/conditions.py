@@ -11,7 +11,7 @@ from dsl import spans
 from dsl.forms import Form, Scene, both
 from dsl.grids import column_names
 from dsl.inverse import attempt
-from dsl.meanings import ACTS, FUNCTION_WORDS, content_words, meaning
+from dsl.meanings import ACT_WORDS, ACTS, FUNCTION_WORDS, content_words, meaning
 from dsl.text import words
 from learners.sentences import echoes, likeness, says
 
@@ -51,9 +51,26 @@ def negated(form: Form) -> Form:
 
 
 def about_request(text: str) -> bool:
-    return says(text, _REQUEST) or bool(
-        re.search(r"\b(?:it|they|he|she) (?:says?|said|wants?|wanted|gives?|asks? (?:for|to))\b|\bis asking\b", text)
+    return (
+        says(text, _REQUEST)
+        or _is_an_errand(text)
+        or bool(
+            re.search(
+                r"\b(?:it|they|he|she) (?:says?|said|wants?|wanted|gives?|asks? (?:for|to))\b|\bis asking\b", text
+            )
+        )
     )
+
+
+def _is_an_errand(text: str) -> bool:
+    """Whether a condition is one word for what may be asked for, as in "if forward". "If forwarded" is a state."""
+    return len(said := words(text)) == 1 and not said[0].endswith("ed") and bool(_act_spelt(said[0]))
+
+
+def _act_spelt(word: str) -> str:
+    """The word for an act that a word is, or is a slip for."""
+    slips = (act for act in ACT_WORDS if len(word) > 4 and len(word) != len(act) and likeness(word, act) == 0.5)
+    return word if meaning(word) in ACTS else next(slips, "")
 
 
 def about_presence(text: str) -> bool:
@@ -79,6 +96,8 @@ def alternatives(text: str) -> list[str]:
     """What a condition says something is: each of "Reply, Retweet or Like"."""
     if quoted := spans.quoted(text):
         return [span.text for span in quoted]
+    if _is_an_errand(text):
+        return [_act_spelt(words(text)[0])]
     verbs = list(_ASKING.finditer(text))
     tail = _NEGATION.sub(" ", text[verbs[-1].end() :]) if verbs else ""
     found = (content_words(piece) or list(words(piece))[-1:] for piece in re.split(r",|\bor\b", tail))
@@ -122,7 +141,7 @@ def _names(text: str, name: str) -> bool:
 
 def _keyword(option: str) -> str:
     """Of "mark it as important", the one word that another wording of the request would share."""
-    return next((word for word in option.split() if meaning(word) in ACTS), option)
+    return next(filter(None, map(_act_spelt, option.split())), option)
 
 
 def _on_page(text: str, scene: Scene, anchors: Sequence[Form]) -> Iterator[Form]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec import structs
 
 from dsl.forms import OPERATORS, Form, both
 from dsl.inverse import attempt, contains
+from dsl.meanings import ACTS, meanings
 from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, If, Reading, Step
 from dsl.text import includes, words
@@ -88,6 +90,13 @@ def on_the_same_subject(part: Part, block: Block) -> Form | None:
     ):
         return None
     return any_of([Form("equals", test.args[0], option) for option in options])
+
+
+def is_another_errand(part: Part, blocks: Sequence[Block]) -> bool:
+    """A request to forward is not also one to reply, though a gift may also be urgent."""
+    asked = [str(block.condition.args[0]) for block in blocks if block.condition and block.condition.op == "asks"]
+    both_acts = all(ACTS.intersection(meanings(" ".join(said))) for said in (asked, alternatives(part.condition)))
+    return both_acts and about_request(part.condition) and not says(part.deed, "also too afterwards")
 
 
 def in_the_same_notice(last: Block, block: Block) -> Block | None:

@@ -214,3 +214,18 @@ async def test_a_tick_unless_already_is_only_a_tick(chore):
     page = """<label><input type=checkbox {}>News</label> <button onclick="did($('input').checked)">Save</button>"""
     await chore.teach(page.format(""), "tick news unless alredy\n/click input\nsave\n/click button")
     assert await chore.replay(page.format("checked")) == ("done", ["true"])
+
+
+async def test_cases_of_the_request_in_shorthand(chore):
+    page = "".join(f"<button onclick='did(this.textContent)'>{name}</button>" for name in ("Reply", "Forward", "Trash"))
+    page += "<button onclick='did(this.textContent)'>Send</button>"
+    lesson = """/goal Please reply to this
+        if reply: reply btn
+        /click text=Reply
+        send
+        /click text=Send
+        if foward: forward
+        if delte -> trash"""
+    await chore.teach(page, lesson)
+    assert await chore.replay(request="Please forward this") == ("done", ["Forward"])
+    assert await chore.replay(request="Please delete this") == ("done", ["Trash"])
