@@ -173,17 +173,12 @@ class _Builder:
         absent = is_absence(part.condition) and bool(following)
         # Where the request chose the last target, a case of the request is another choice and no further step.
         chosen = last.form is not None and _is_chosen(last.form) and not says(part.deed, "also too then afterwards")
-        if (
-            chosen
-            and part.opener
-            and (superlatives_in(part.condition) or not (part.instead or commands(part.deed, VERBS)))
-        ):
+        another_case = guards.on_the_same_subject(part, last) is not None or guards.is_another_errand(part, self.blocks)
+        only_names_it = superlatives_in(part.condition) or not (part.instead or commands(part.deed, VERBS))
+        if chosen and part.opener and only_names_it and not another_case:
             return
         clicks = chosen and commands(part.deed, "click press hit tap choose pick open use")
-        another_case = (last.is_by_request or clicks) and about_request(part.condition)
-        another_case |= guards.on_the_same_subject(part, last) is not None or guards.is_another_errand(
-            part, self.blocks
-        )
+        another_case |= (last.is_by_request or clicks) and about_request(part.condition)
         if part.opener and (part.instead or absent or another_case):
             if following and (not self.earlier or (absent and not _looks_up(last))):
                 self.branches.append((cell, part))

@@ -40,6 +40,7 @@ _THE_SAME_STEP = re.compile(r"\w+ (?:it|that)(?: (?:there|from|in)\b.*)?")
 _ENDS = re.compile(
     r",? and (?:that['’]?s (?:it|all)|(?:I['’]m |you['’]re |we['’]re )?(?:done|finished)|nothing else)\b.*"
 )
+_NO_SHORTHAND = f"{VERBS} note in on under at from with the"  # as "forward btn, name, send" is, for three steps
 _THAT_CONTROL = re.compile(r"\b(?:that|its|the matching|the same) (?:icon|button|link|one)\b")
 
 
@@ -119,7 +120,8 @@ def _steps(cells: tuple[int, ...], part: Part, replaced: Block | None = None) ->
 def _deeds(deed: str) -> list[str]:
     pieces: list[str] = []
     for clause in clauses(re.sub(r",?\s*\binstead\b(?! of)", "", deed)):
-        if pieces and not (commands(clause, VERBS) and commands(pieces[-1], f"{VERBS} note")):
+        shorthand = bool(pieces) and says(pieces[0], "btn button icon") and not commands(pieces[0], _NO_SHORTHAND)
+        if pieces and not shorthand and not (commands(clause, VERBS) and commands(pieces[-1], f"{VERBS} note")):
             pieces[-1] += f", {clause}" if commands(clause, VERBS) else f" and {clause}"
         else:
             pieces.append(clause)
