@@ -9,11 +9,11 @@ from dsl.english import describe
 from dsl.forms import Form, Scene, conjuncts
 from dsl.inverse import attempt
 from dsl.meanings import ACTS, meanings
-from dsl.page import Page
+from dsl.page import Page, State
 from dsl.spans import context, entities, matching, quoted
-from dsl.structure import caption
+from dsl.structure import caption, interactive
 from dsl.tasks import Reading, Step, Task
-from dsl.text import bare, fold, words
+from dsl.text import bare, fold, shorten, words
 from learners.partial import runs_on
 from learners.prior import SOURCES, TEXTUAL, is_bound, is_unheaded_column
 from learners.protocol import Backend, Ranking
@@ -41,7 +41,9 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
     ranking = votes(step.readings, scene, step.habits.ties)
     if not sure(ranking):
         ranking = _despite_layout(ranking, step, scene)
-    if fault := sure(ranking) and (_other_errand(step, scene, taught) or _look_alike(step, scene, ranking)):
+    if fault := sure(ranking) and (
+        _other_errand(step, scene, taught) or _look_alike(step, scene, ranking) or _no_control(step, scene, ranking)
+    ):
         return replace(ranking, votes=(), none=1.0, reason=fault)
     if not sure(ranking) and ranking.missing and settled and (form := reworded(step, scene)):
         mass = sum(reading.p for reading in step.readings)
@@ -181,6 +183,17 @@ def _look_alike(step: Step, scene: Scene, ranking: Ranking) -> str:
     new = caption(scene.page, target)
     same = re.sub(r"\d+", "", bare(old)) == re.sub(r"\d+", "", bare(new)) or same_meaning(old, new, step.words)
     return "" if same else f"sought the control that said “{old}”, but it now says “{new}”"
+
+
+def _no_control(step: Step, scene: Scene, ranking: Ranking) -> str:
+    """The place of a link may hold only "not ready", which a click would pass over without a word."""
+    form, target, page = step.readings[0].form, ranking.votes[0].action.target, scene.page
+    if target is None or form.op != "click" or not step.habits.name:
+        return ""
+    named = any(part.op in TEXTUAL for part in conjuncts(form.child().child()))
+    if named or interactive(page)[target] or page.flagged(target, State.CONTROL) or not page.text_of(target):
+        return ""
+    return f"sought a control such as “{step.habits.name}”, but found only the text “{shorten(page.text_of(target))}”"
 
 
 def _by_markup(form: Form) -> bool:

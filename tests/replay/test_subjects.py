@@ -47,3 +47,15 @@ async def test_a_notice_in_place_of_the_request_that_the_lesson_sent(chore):
     await chore.teach(page("did('moved'); this.style.color = 'blue'"), "Move it\n/click button")
     assert await chore.replay(page("said.textContent = 'That column is at its limit.'")) == ("unsure", [])
     assert "at its limit" in chore.outcome.reason
+
+
+async def test_a_cell_that_has_text_where_the_lesson_had_a_link(chore):
+    def row(name, *cells):
+        link = """<a href="#{0}" onclick="did('{0}')">CSV</a>""".format
+        return f"<tr><th>{name}" + "".join(f"<td>{link(cell) if cell else 'not ready'}" for cell in cells)
+
+    page = f"<table><tr><th>Branch<th>Q1<th>Q2{row('Leeds', 'l1', 'l2')}{row('Hull', 'h1', '')}</table>"
+    lesson = "/input branch Leeds\n/input quarter Q1\nGet it from the branch's row, in the quarter's column\n/click a"
+    await chore.teach(page, lesson)
+    assert await chore.replay(branch="Leeds", quarter="Q2") == ("done", ["l2"])
+    assert await chore.replay(branch="Hull", quarter="Q2") == ("unsure", [])
