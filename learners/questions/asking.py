@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
@@ -18,7 +18,7 @@ from learners.procedures import Learner, learn_by
 from learners.protocol import Backend, Candidate
 from learners.questions.beliefs import beliefs
 from learners.questions.copying import imagined_example, with_copy
-from learners.questions.gain import Aspect, Split, outcome, splits
+from learners.questions.gain import CHOICES, SLIGHT, Aspect, Split, outcome, splits
 from learners.questions.records import Choice, Question
 from learners.questions.variations import variations
 from learners.questions.wording import worded
@@ -26,7 +26,6 @@ from learners.questions.words import about_a_word
 
 WORTH = 0.2  # the bits that an answer must be expected to give, for the person to be interrupted
 FOREGONE = 0.92  # nor is the person interrupted for an answer that is this likely
-CHOICES, SLIGHT = 4, 0.02  # so many choices are offered, of those with this share
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +101,10 @@ def _doubts_of(move: Move, candidates: Sequence[Candidate]) -> list[Doubt]:
 
 def _question(doubt: Doubt, split: Split) -> Question | None:
     move, variation = doubt.move, split.variation
-    classes: dict[tuple[int, ...] | str | None, list[int]] = {}
+    classes: dict[Hashable, list[int]] = {}
     for k, form in enumerate(doubt.forms):
-        classes.setdefault(outcome(form, split.aspect, variation.scene), []).append(k)
+        acts = tuple(outcome(form, split.aspect, one.scene) for one in (variation, *split.further))
+        classes.setdefault(acts, []).append(k)
     share = {act: sum(doubt.p[k] for k in members) for act, members in classes.items()}
     offered = [act for act in sorted(classes, key=lambda act: -share[act])[:CHOICES] if share[act] >= SLIGHT]
     if len(offered) < 2:

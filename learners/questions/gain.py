@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,8 @@ from learners.questions.variations import Variation
 
 Aspect = Literal["target", "value"]
 Labels = NDArray[np.intp]
+CHOICES, SLIGHT = 4, 0.02  # so many choices are offered, of those with this share
+FINER = 0.15  # the bits that further choices must add
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Split:
     aspect: Aspect
     variation: Variation
     gain: float
+    further: tuple[Variation, ...] = ()  # readings that differ on any of these are separate choices too
 
 
 def part(form: Form, aspect: Aspect) -> Form | str | None:
@@ -78,11 +81,29 @@ def splits(
         return
     acts = [labels([outcome(form, aspect, one.scene) for form in forms]) for one in imagined]
     doubts = [entropy(p, classes) for classes in acts]
-    seen = set()
-    for variation, answer, doubt in zip(imagined, acts, doubts, strict=True):
-        if answer.any() and answer.tobytes() not in seen:
-            seen.add(answer.tobytes())
-            shared = (
-                doubt + its - entropy(p, answer * len(forms) + act) for act, its in zip(acts, doubts, strict=True)
-            )
-            yield Split(aspect, variation, sum(one.weight * bits for one, bits in zip(imagined, shared, strict=True)))
+
+    def gain(answer: Labels) -> float:
+        doubt = entropy(p, answer)
+        shared = (doubt + its - entropy(p, answer * len(forms) + act) for act, its in zip(acts, doubts, strict=True))
+        return sum(one.weight * bits for one, bits in zip(imagined, shared, strict=True))
+
+    distinct: dict[bytes, tuple[Split, Labels]] = {}
+    for variation, answer in zip(imagined, acts, strict=True):
+        if answer.any() and answer.tobytes() not in distinct:
+            distinct[answer.tobytes()] = Split(aspect, variation, gain(answer)), answer
+    yield from (split for split, _ in distinct.values())
+    if aspect == "target" and distinct and (finer := _refined(list(distinct.values()), p, gain)).further:
+        yield finer
+
+
+def _refined(simple: Sequence[tuple[Split, Labels]], p: NDArray[np.float64], gain: Callable[[Labels], float]) -> Split:
+    """The best question with its choices divided by other variations.
+
+    A choice is put in the words of its best reading, so a likely reason that it also covers would not be seen.
+    """
+    best, answer = max(simple, key=lambda pair: pair[0].gain)
+    for other, theirs in sorted(simple, key=lambda pair: -pair[0].gain):
+        joint = labels((answer * len(p) + theirs).tolist())
+        if (np.bincount(joint, p) >= SLIGHT).sum() <= CHOICES and (bits := gain(joint)) >= best.gain + FINER:
+            best, answer = replace(best, gain=bits, further=(*best.further, other.variation)), joint
+    return best

@@ -26,7 +26,7 @@ def worded(move: Move, split: Split, forms: Sequence[Form]) -> tuple[Kind, str, 
     variation, reasons = split.variation, [_reason(form, forms) for form in forms]
     found = [outcome(form, "target", variation.scene) for form in forms]
     rows = [one[0] for one in found if isinstance(one, tuple) and len(one) == 1]
-    if variation.value and variation.real and len(rows) == len(forms):
+    if variation.value and variation.real and not split.further and len(rows) == len(forms):
         names = [f"{name_of(move.page, row)}: {reason}" for row, reason in zip(rows, reasons, strict=True)]
         return "element", f"{variation.value.supposing(shorten(variation.new))}, which one?", names
     return "reason", f"Next time, which {_NOUN.get(move.op, f'one to {_VERB.get(move.op, move.op)}')}?", reasons

@@ -1,11 +1,16 @@
 """Doubts that a posterior from one example hides, and doubts that are none."""
 
+import numpy as np
+
 from dsl.actions import Action
+from dsl.forms import Scene
 from dsl.page import Page, State
 from dsl.syntax import parse
 from learners.alignment import script
 from learners.protocol import Candidate
 from learners.questions.beliefs import beliefs
+from learners.questions.gain import outcome, splits
+from learners.questions.variations import variations
 from sessions import store
 from sessions.session import Session
 
@@ -81,3 +86,13 @@ def test_a_rival_that_would_stop_a_replay_is_not_talked_down(teach, pages):
     fixed, bound = (parse(f'type(the(label("Boxes")), {value})') for value in ('"1"', "$floor"))
     forms, p = beliefs(move, [Candidate(fixed, 0.7), Candidate(bound, 0.3)], "value")
     assert p[forms.index(bound)] > 0.25
+
+
+def test_reasons_that_part_on_different_variations_are_offered_together(pages):
+    scene = Scene(pages.table("Ann Lee", "Bo Park", "Cy Dunn"), "", {"buyer": "Cy Dunn", "seller": "Cy Dunn"})
+    reasons = ["$buyer", "$seller", '"Cy Dunn"']
+    forms = [parse(f'click(the(text("Edit") & same_row(text({reason}))))') for reason in reasons]
+    imagined = variations(scene, pages.button(2), forms)
+    best = max(splits(forms, np.full(3, 1 / 3), "target", imagined), key=lambda split: split.gain)
+    asked = (best.variation, *best.further)
+    assert len({tuple(outcome(form, "target", one.scene) for one in asked) for form in forms}) == 3
