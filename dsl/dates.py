@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 
@@ -48,6 +50,15 @@ def orders(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def respell(text: str, order: str, spelling: str) -> str:
     """A part that the text does not give is never filled in."""
+    first, second = _parsed(text, order)
+    if _write(first, spelling) != _write(second, spelling):
+        raise NoValue(f"“{text}” leaves out part of the date or time")
+    return _write(first, spelling)
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str, order: str) -> tuple[datetime, datetime]:
+    """Twice, with different defaults, so that what the text leaves out shows as a difference."""
     found, possible = _NUMERIC.search(text), orders(text)
     if found and order not in possible:
         if order or len(possible) != 1:
@@ -60,9 +71,14 @@ def respell(text: str, order: str, spelling: str) -> str:
         )
     except (ValueError, OverflowError):
         raise NoValue(f"“{text}” is not a date or time") from None
-    if _write(first, spelling) != _write(second, spelling):
-        raise NoValue(f"“{text}” leaves out part of the date or time")
-    return _write(first, spelling)
+    return first, second
+
+
+def spellings(text: str, order: str) -> Iterator[str]:
+    """Every way in which a date or time can be written."""
+    for spelling in SPELLINGS:
+        with suppress(NoValue):
+            yield respell(text, order, spelling)
 
 
 def _write(moment: datetime, spelling: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from dsl.actions import Action
 from dsl.forms import OPERATORS, Form, Scene
@@ -25,6 +26,7 @@ _BY_PLACE = "lowest highest nearest closest furthest farthest newest latest olde
 _BOUNDING = frozenset("filter_gt filter_ge filter_lt filter_le".split())
 _COLOURING = frozenset(["colour", "shade", "looks"])
 _OF_THE_REQUEST = "request requested asked asks named mentioned they"
+_MARKS = "dot flag light badge mark marker circle status"
 _COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
 
 
@@ -107,6 +109,7 @@ def _demands(scene: Scene, target: int, sentence: str, every: bool) -> list[froz
     said = " ".join(word for word in sentence.split() if not set(words(word)) & own)
     ordering = _ORDERING | _PLACING if says(said, _BY_PLACE) else _ORDERING
     wanted = [(ordering, is_superlative(said)), (_BOUNDING, compares(said))]
-    wanted += [(_COLOURING, every and any(word in _COLOURS for word in words(said)))]
+    coloured = [after for word, after in pairwise([*words(said), ""]) if word in _COLOURS]
+    wanted += [(_COLOURING, bool(coloured) and (every or says(" ".join(coloured), _MARKS)))]
     wanted += [(SOURCES | {"mentioned"}, every and bool(scene.request) and says(said, _OF_THE_REQUEST))]
     return [ops for ops, spoken in wanted if spoken]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
+from dsl import dates, quantities
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt, known, sources
 from dsl.meanings import content_words
@@ -29,6 +30,7 @@ _FROM_PAGE = frozenset("copy copied paste shown shows displayed above below tabl
 _ARITHMETIC = (
     "plus minus times multiply multiplied add subtract sum total difference solve calculate answer result math"
 )
+_FIGURES = 300  # texts with digits that are tried in other spellings
 _CLOCKS = ("date", "time", "datetime-local", "month")
 _NOT_FIXED = """word copy copied paste displayed answer result sum total calculate count requested today tomorrow solve
     compute guess estimate convert translate"""
@@ -60,18 +62,26 @@ def values(
         if not any(fold(text) == fold(value) for _, value in known(scene)):
             found += _worked_out(scene, text, sentence, field, loose)
         if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
-            fixed.charge("it is on the page", ON_PAGE_SAID * (not _FROM_PAGE.isdisjoint(words(sentence))))
+            meant = not _FROM_PAGE.isdisjoint(words(sentence)) or (
+                _is_particular(text) and not includes(sentence, text)
+            )
+            fixed.charge("it is on the page", ON_PAGE_SAID * meant)
         if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence)):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
+
+
+def _is_particular(text: str) -> bool:
+    """A date, an amount or a code does not stand on the page by chance."""
+    return sum(map(str.isdigit, text)) >= 4
 
 
 def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool) -> Iterator[tuple[Form, Weight]]:
     copied = not _FROM_PAGE.isdisjoint(words(sentence)) or says(sentence, "copy paste word")
     # An option, or a text that the sentence spells out, is on the page anyway.
     if copied or not (loose or includes(sentence, text)):
-        worth = ON_PAGE + ON_PAGE_SAID * copied + 4.0 * (len(text) > 24)
-        for i in _showing(scene.page, text, field):
+        worth = ON_PAGE + ON_PAGE_SAID * (copied or _is_particular(text)) + 4.0 * (len(text) > 24)
+        for i in _showing(scene.page, text, field) or _showing_otherwise(scene.page, text):
             yield from _made_of(scene, [i], text, sentence, worth)
     if NUMBER.fullmatch(text):
         said = says(f"{sentence} {scene.request}", _ARITHMETIC)
@@ -145,3 +155,22 @@ def _showing(page: Page, text: str, field: int) -> list[int]:
         near = (j for i in np.flatnonzero(starts)[:20].tolist() for j in (i, int(page["parent"][i])))
         rows = [j for j in near if j >= 0 and page.text_of(j).replace(" ", "") == wanted]
     return sorted(rows, key=lambda i: len(page.content(i)))[:2]
+
+
+def _showing_otherwise(page: Page, text: str) -> list[int]:
+    """A few elements that show the same date or amount in another spelling."""
+
+    def is_same(shown: str) -> bool:
+        if len(shown) > 40:
+            return False
+        if orders := dates.orders(shown):
+            return amount is None and any(text in dates.spellings(shown, order) for order in orders)
+        return amount is not None and len(NUMBER.findall(shown)) == 1 and quantities.number(shown) == amount
+
+    amount = quantities.number(text) if NUMBER.fullmatch(text) else None
+    if amount is None and not dates.orders(text):
+        return []
+    figures = np.flatnonzero(
+        page.where("text", re.compile(r"\d").search) & ~page.has(State.REQUEST) & ~interactive(page)
+    )
+    return list(islice((i for i in figures[:_FIGURES].tolist() if is_same(page.text_of(i))), 2))

@@ -36,7 +36,8 @@ _BRANCH = re.compile(
     re.IGNORECASE,
 )
 _REPEATING = re.compile(
-    r"\btill?\b|\bfor as long as\b|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
+    r"(?<!the )(?<!\ba )(?<!each )\btill?\b|\bfor as long as\b"
+    r"|\bas (?:many times|often) as\b|\bone (?:after|by) (?:ano|one|the)"
 )
 _KEEPING = re.compile(r"\bkee?p (?:on )?(\w+?)in?g?\b")
 _QUANTIFYING = re.compile(r"\b(?:all|each|eahc|(?:any|whichever) \w+[^s ]s)\b")

@@ -84,7 +84,8 @@ class _Search:
         name = self.name = caption(scene.page, self.target) if op != "read" else ""
         namesakes = (attempt(scene, Form(kind, name)) for kind in ("text", "label"))
         self.has_name = bool(name) and any(m is not None and (m & self.able).sum() == 1 for m in namesakes)
-        self.drafts = self._combine(self._parts())
+        self.parts = self._parts()
+        self.drafts = self._combine(self.parts)
 
     def _draft(self, form: Form, weight: Weight) -> _Draft:
         echoed: set[str] = set()
@@ -268,14 +269,28 @@ class _Search:
         done = bits_of(page.only(list(self.scene.done)))
         if self.op in ("tick", "untick"):
             done |= bits_of(page.has(State.CHECKED) == (self.op == "tick"))
+        role = Form("role", page.get("role", self.target))
+        is_control = self.op == "click" and interactive(page)[self.target] and role.args[0]
         for draft in self.drafts:
+            if is_control and all(form.operator.relation for form in draft.parts):
+                # A place alone would take in the "Nothing is waiting" that stands there once the list is empty.
+                draft = replace(draft, parts=draft.parts | {role})
             spare = draft.bits & ~done & ~self.wanted
-            if len(self.group) == 1 and not spare and _fits_by_accident(draft):
+            if len(self.group) == 1 and not spare and self._fits_by_accident(draft):
                 continue
             # A teacher who shows only some passes shows the first ones.
             if spare & ((1 << max(self.group)) - 1) == 0:
                 weight = draft.weight + Weight({"passes not shown": PARTLY_SHOWN} if spare else {})
                 yield draft.promise - PARTLY_SHOWN * bool(spare), Described(Form("every", self._form(draft)), weight)
+
+    def _fits_by_accident(self, draft: _Draft) -> bool:
+        """Any one element is all that stands in its place, or has its data. Nobody calls that "every"."""
+        page = self.scene.page
+        others = int((self.able & (page["tag"] == page["tag"][self.target])).sum()) > 2
+        unsaid = (part for part in self.parts if part.parts <= draft.parts and not (part.echoed or part.cued))
+        own = any(part.bits == self.wanted and not part.weight.credits for part in unsaid)
+        placed = any(form.op in _GEOMETRIC | {"follows"} for form in draft.parts)
+        return placed or "data" in draft.weight.costs or (own and others)
 
     def singles(self) -> Iterator[tuple[float, Described]]:
         quantifier = Quantifier(self.scene, self.op, self.target, self.sentence)
@@ -284,11 +299,6 @@ class _Search:
             for form, weight in quantifier.forms(sought, draft.weight):
                 guide = CUE * says(self.sentence, " ".join(form.child().operator.cues)) * (form.child() != sought)
                 yield draft.promise + weight.total + guide, Described(form, draft.weight + weight)
-
-
-def _fits_by_accident(draft: _Draft) -> bool:
-    """Any one element is all that stands in its place, or in a row with its data. Nobody calls that "every"."""
-    return "data" in draft.weight.costs or any(part.op in _GEOMETRIC | {"follows"} for part in draft.parts)
 
 
 def _is_given(part: _Draft) -> bool:

@@ -95,10 +95,7 @@ class _Builder:
                 self.blocks.append(Block(loop.nodes, inside))  # its conditions are all within it already
                 self.earlier += inside
                 return loop.count
-            first = moves[0]
-            one_pass = (first.position == 0 and first.cells == moves[-1].cells) or quantifies(first.words)
-            promised = len(moves) if after and one_pass and says_again(after.sentence) else 0
-            learned = repeating.repetition(learner, moves, promised)
+            learned = repeating.repetition(learner, moves, again=after is not None and says_again(after.sentence))
         learned = learned or self._single(moves)
         taken, left = moves[: learned.count], moves[learned.count :]
         self._add(Block(learned.nodes, tuple(taken)))

@@ -17,14 +17,14 @@ from learners.sentences import echoes, likeness, says
 
 _REQUEST = "request task instruction instructions prompt goal quoted quotes quote"
 _ASKING = re.compile(
-    r"\b(?:say|says|said|ask|asks|asked|asking|want|wants|wanted|mentions?|is|are|was|it's|there's|been|has|have|shows?"
+    r"\b(?:say|says|said|ask|asks|asked|asking|want|wants|wanted|mentions?|is|are|was|it's|there'?s|been|has|have|shows?"
     r"|reads|offers|displays|contains|includes|sees?)\b",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|(?:is|are|was|has|does|do|ca)n['’]?t|cannot|without)\b", re.IGNORECASE)
 _PRESENCE = frozenset(
-    """there see sees seen show shows shown showing appear appears visible present pop pops come comes displayed asks
-    asked ask get exists offered open available still any already yet""".split()
+    """there theres see sees seen show shows shown showing appear appears visible present pop pops come comes displayed
+    asks asked ask get exists offered open available still any already yet""".split()
 )
 _EMPTY = "empty blank missing"
 _GIVEN = "given provided supplied set filled"

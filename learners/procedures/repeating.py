@@ -25,12 +25,16 @@ from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, 
 from learners.sentences import echoes, says
 
 _ALL_PAGES = re.compile(r"\b(?:next|every|each|all(?: the)?|other|later|across(?: the)?) pages?\b", re.IGNORECASE)
+_FIRST = re.compile(r"\bthe (?:first|top)\b(?! name)", re.IGNORECASE)
 _COUNTING = "both two three four five first second last"
 _THIS_PAGE = re.compile(r"\b(?:this|the|first|current) page\b", re.IGNORECASE)
 
 
-def repetition(learner: Learner, moves: Sequence[Move], promised: int = 0) -> Learned | None:
-    """`promised` is the length of a pass that a later sentence says to repeat, though that was not shown."""
+def repetition(learner: Learner, moves: Sequence[Move], *, again: bool = False) -> Learned | None:
+    """`again` is whether the sentence after these moves says to do the same for the rest, though that is not shown."""
+    promised = len(moves) if again and _is_one_pass(moves) else 0
+    if promised:
+        moves = [replace(moves[0], words=_FIRST.sub("each", moves[0].words)), *moves[1:]]
     if (pinned := moves[0].advice.pinned) and all(part.op != "every" for part in pinned.walk()):
         return None
     only = promised or (said_pass(moves) if quantifies(moves[0].words) else 1)
@@ -43,6 +47,12 @@ def repetition(learner: Learner, moves: Sequence[Move], promised: int = 0) -> Le
         if nodes := loop_over(learner, found, said, rest):
             return Learned(nodes, len(found.moves))
     return None
+
+
+def _is_one_pass(moves: Sequence[Move]) -> bool:
+    first, *rest = moves
+    from_the_first = _FIRST.search(first.words) and not any(_FIRST.search(move.words) for move in rest)
+    return bool(from_the_first) or quantifies(first.words) or (first.position == 0 and first.cells == moves[-1].cells)
 
 
 def loop_over(learner: Learner, found: Passes, said: bool, rest: Sequence[Move]) -> tuple[Node, ...]:

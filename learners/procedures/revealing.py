@@ -55,7 +55,8 @@ def _numbered(scene: Scene, family: Form) -> bool:
 def searches(sentence: str) -> bool:
     """Whether a sentence speaks of looking further for something that is not in sight."""
     missing = any(
-        part.condition and says(part.condition, "not isn isnt cant cannot don dont no t") for part in parts(sentence)
+        part.condition and says(part.condition, "not isn isnt cant cannot don dont no t hidden missing")
+        for part in parts(sentence)
     )
     further = says(
         sentence, "next other another page pages tab tabs section sections folder folders more scroll expand"

@@ -51,6 +51,8 @@ class Learner:
         readings = self.readings(move, group)
         self.stepped[move.cells[0], move.position] = move, tuple(group)
         if sum(reading.p for reading in readings) < LEAST:
+            if move.op == "type" and readings and move.action.text == readings[0].form.args[-1]:
+                return Stop(move.cells, "tutor cannot tell where that text came from. Make it an input, or say it.")
             what = "which elements are meant" if group else "why that element was chosen"
             return Stop(move.cells, f"tutor cannot express {what}. Say what singles it out, or pin a reading.")
         return Step(move.cells, move.words, readings, move.position, habits_of(move, later))

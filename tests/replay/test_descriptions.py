@@ -217,3 +217,13 @@ async def test_a_search_result_that_the_teacher_names_is_meant_by_its_place(chor
         /click button"""
     await chore.teach(page("Brass hinge", "Hinge pin"), lesson)
     assert await chore.replay(page("Gate latch", "Latch keep"), part="LT-880") == ("done", ["Gate latch"])
+
+
+async def test_the_record_with_a_red_dot(chore):
+    def page(*colours):
+        dot = "<span style='display: inline-block; padding: 6px; background: {}'></span>".format
+        rows = (f"<li>{dot(c)} Till {k} <button onclick='did({k})'>Restart</button>" for k, c in enumerate(colours, 1))
+        return f"<h1>Tills</h1><ul>{''.join(rows)}</ul>"
+
+    await chore.teach(page("#2e9e4f", "#d93025", "#f4c20d"), "Restart the till with a red dot\n/click 'li + li button'")
+    assert await chore.replay(page("#2e9e4f", "#f4c20d", "#d93025")) == ("done", ["3"])

@@ -50,3 +50,17 @@ async def test_a_code_is_found_by_the_words_before_it(chore):
     await chore.teach(form("<p id=said>Label ready. Tracking number ZK48, due at noon.</p>"), lesson)
     assert await chore.replay(form("<p id=said>Two labels ready. Tracking number QD7.</p>")) == ("done", ["QD7"])
     assert await chore.replay(form("<p id=said>No label: the carrier answered E503, try later.</p>")) == ("unsure", [])
+
+
+async def test_a_date_and_an_amount_from_the_page_in_other_spellings(chore):
+    def bill(due, owed):
+        rows = (
+            f"<tr><th>Issued<td>May 1, 2027<tr><th>Due date<td>{due}<tr><th>Paid<td>£3.00<tr><th>Amount due<td>{owed}"
+        )
+        fields = "<label>Pay on <input id=d></label><label>Sum <input id=a></label>"
+        return f"<table>{rows}</table>{fields}<button onclick='did(d.value, a.value)'>Send</button>"
+
+    lesson = "Put the due date in Pay on\n/type '#d' 23/03/2027\nEnter the amount due\n/type '#a' 1240.50\n"
+    await chore.teach(bill("March 23, 2027", "£1,240.50"), lesson + SEND)
+    assert await chore.replay(bill("April 3, 2028", "£87.00")) == ("done", ["03/04/2028 87.00"])
+    assert await chore.replay(bill("To be agreed", "£87.00")) == ("unsure", [])

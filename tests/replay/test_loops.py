@@ -201,3 +201,17 @@ async def test_the_listed_ones_go_on_and_all_the_others_off(chore):
         /click button"""
     await chore.teach(page("Payroll"), lesson)
     assert await chore.replay(page("Orders", "Reports"), rights="Stock, Payroll") == ("done", ["Payroll Stock"])
+
+
+async def test_the_same_for_the_rest_after_a_pass_of_several_sentences(chore):
+    def page(*names):
+        return f"""<nav><a href="#help">Help</a></nav><main></main><script>const left = {list(names)};
+        const list = () => $('main').innerHTML = '<h1>Timesheets</h1><ul>'
+            + left.map((name, k) => `<li><a href="#" onclick="show(${{k}})">${{name}}, week 12</a>`).join('')
+            + (left.length ? '' : '<li>Nothing is waiting');
+        const show = k => $('main').innerHTML = `<button onclick="did(left.splice(${{k}}, 1)); list()">Sign</button>`;
+        list()</script>"""
+
+    lesson = "Open the first timesheet\n/click 'li a'\nSign it\n/click button\nDo the same for the rest"
+    await chore.teach(page("Ana", "Ben", "Col"), lesson)
+    assert await chore.replay(page("Dee", "Eve", "Fox", "Guy")) == ("done", ["Dee", "Eve", "Fox", "Guy"])
