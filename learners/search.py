@@ -250,6 +250,9 @@ class _Search:
             return False
         if "" in values:
             return not any(map(_is_given, others))
+        compared = any(form.op == "in_rows" for other in others for form in other.parts)
+        if compared and len(members(self.scene, anchor.child())) > 1:
+            return False  # what every result of a search repeats is not what one of them was chosen by
         single = len(members(self.scene, anchor.child())) == 1
         if any(inner.op in prior.PARTS for inner in anchor.walk()):
             return single and is_listed(self.scene.page, self.target)
