@@ -135,3 +135,12 @@ async def test_a_question_without_its_mark_is_not_the_end_of_the_work(chore):
     page = """<button onclick="box.showModal()">Delete</button>
     <dialog id=box><p>Are you sure you want to delete payroll</p><button>Yes</button></dialog>"""
     assert await chore.replay(page) == ("unsure", [])
+
+
+async def test_a_list_that_adds_a_row_and_returns_to_its_prompt(chore):
+    page = """<label>Add <select onchange="rows.textContent = {}; selectedIndex = 0">
+    <option>field…<option>Owner<option>Status</select></label><p id=rows></p>
+    <button onclick="did(rows.textContent)">Update</button>""".format
+    await chore.teach(page("value"), "/input by Owner\nAdd the filter\n/select select Owner\nUpdate\n/click button")
+    assert await chore.replay(by="Status") == ("done", ["Status"])
+    assert await chore.replay(page("value + ' is for managers'"), by="Status") == ("failed", [])

@@ -12,6 +12,7 @@ from playwright.async_api import Error
 from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.page import Page, State
+from dsl.text import bare
 from tutor.browser.effects import Aftermath, Report
 from tutor.browser.errors import Covered, Disabled, Refused, Stale
 from tutor.browser.looks import Document, Observer, row_of, split_uid, uid_of
@@ -158,8 +159,18 @@ class Hand:
         if not await call(self._aftermath.frame, "choose", labels if self._text or "" in offered else []):
             raise Refused("The list does not offer that choice.")
         report = await self._aftermath.wait()
-        if report.value is not None and set(report.value.split("\n")) != set(labels):
+        kept = report.value is None or set(report.value.split("\n")) == set(labels)
+        if not kept and not await self._moved_to_page(labels):
             raise Refused("The list did not keep the choice.")
+
+    async def _moved_to_page(self, labels: list[str]) -> bool:
+        """A list such as "Add a filter…" goes back to its prompt, and shows the choice as a new row or chip."""
+        pages = self._page, await self._observer.observe(self._window.main_frame)
+        before, after = (
+            page.where("text", lambda text: bare(text) == bare(labels[0])) & ~page.among("tag", "option")
+            for page in pages
+        )
+        return len(labels) == 1 and bool(after.sum() > before.sum())
 
     async def _press(self) -> None:
         focused = self._page.has(State.FOCUSED).nonzero()[0]

@@ -65,7 +65,8 @@ async def _last_look(walk: Walk, loop: Until) -> None:
             return
     state.step = None
     if loop.condition.op == "exists":
-        raise Halt(f"Looked everywhere for {sought(loop.condition.child(), state.scene)}, but nothing fits.")
+        missing = sought(Form("the", loop.condition.child()), state.scene)
+        raise Halt(f"Looked everywhere for {missing}, but nothing fits.")
     raise Halt(f"Could not go on until {sought(loop.condition, state.scene)}.")
 
 
