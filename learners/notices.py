@@ -143,6 +143,16 @@ def confirms(taught: str, page: Page) -> bool:
     return any(repeated_in(taught, text) for text in (*map(page.text_of, _notices(page)), *_successes(page)))
 
 
+def confirms_anew(taught: str, before: Page, after: Page) -> bool:
+    """Whether a confirmation is more than the one that an earlier action left standing."""
+    standing = _confirmations(taught, before)
+    return bool(_confirmations(taught, after) - standing) if standing else confirms(taught, after)
+
+
+def _confirmations(taught: str, page: Page) -> set[tuple[int, str]]:
+    return {(int(page["uid"][i]), page.text_of(i)) for i in _notices(page) if repeated_in(taught, page.text_of(i))}
+
+
 def question(before: Page, after: Page) -> str:
     """The text of a dialog with buttons that the page has opened since a look, or nothing."""
     fresh = overlays(after) & ~np.isin(after["uid"], before["uid"]) & (after.count_within(interactive(after)) > 0)

@@ -144,3 +144,15 @@ async def test_a_list_that_adds_a_row_and_returns_to_its_prompt(chore):
     await chore.teach(page("value"), "/input by Owner\nAdd the filter\n/select select Owner\nUpdate\n/click button")
     assert await chore.replay(by="Status") == ("done", ["Status"])
     assert await chore.replay(page("value + ' is for managers'"), by="Status") == ("failed", [])
+
+
+async def test_the_notice_of_the_pass_before_does_not_confirm_a_refused_write(chore):
+    page = """<p role=status id=said></p><script>const pause = async name => {{
+        const answer = await fetch('/did?status=' + (name == '{}' ? 500 : 200), {{method: 'POST', body: name}});
+        if (answer.ok) said.textContent = 'Pool paused' }}</script>""".format
+    pools = "".join(f"<p><button id={n} onclick='pause(id)'>{n}</button>" for n in ("sales", "legal", "post"))
+    await chore.teach(
+        page("") + pools, "/input pools 'sales, legal'\nPause each of the pools\n/click '#sales'\n/click '#legal'"
+    )
+    assert await chore.replay(pools="post, sales") == ("done", ["post", "sales"])
+    assert await chore.replay(page("legal") + pools, pools="post, legal") == ("failed", ["post", "legal"])

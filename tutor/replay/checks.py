@@ -23,7 +23,7 @@ def refusal(habits: Habits, before: Scene, after: Page, effect: Effect) -> Halt 
     """What shows that the site did not take the work."""
     complaints = new_complaints(habits, before, after)
     # A page that confirms the work may well carry a warning about something else.
-    confirmed = habits.confirmation and notices.confirms(habits.confirmation, after)
+    confirmed = habits.confirmation and notices.confirms_anew(habits.confirmation, before.page, after)
     if complaints and not (confirmed and effect.navigated):
         return Halt(f"the page answered “{shorten('; '.join(complaints[:3]), 200)}”", "failed")
     if not confirmed and (refused := [fault for fault in effect.refusals if _matters(fault, after, effect)]):
