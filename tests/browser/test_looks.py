@@ -165,3 +165,9 @@ async def test_a_screenshot_does_not_depend_on_the_secret(web, site):
         await web.show(f"<h1>Shop</h1><p>Key {secret}<p><input value={secret}><p><iframe src={inner}></iframe>")
         shots.append(await web.tab.screenshot([secret]))
     assert shots[0] == shots[1] != await web.tab.screenshot([])
+
+
+async def test_an_editor_has_the_label_of_the_box_around_it(web):
+    await web.show("""<label for=box>Value</label><div id=box><div>1</div><div id=code contenteditable>365</div></div>
+        <label for=two>Both</label><div id=two><p id=one contenteditable>a</p><p contenteditable>b</p></div>""")
+    assert [(await web.element(editor))["label"] for editor in ("#code", "#one")] == ["Value", ""]

@@ -100,7 +100,10 @@ function readKind(element, row, labels) {
   else if (tag === "option") row.state |= element.selected ? STATE.SELECTED : 0;
   else if (tag === "progress") row.state |= element.position < 0 ? STATE.BUSY : 0;
   else if (tag === "polygon") row.type = polygonKind(element);
-  else if (row.editor) row.value = valueOf(element);
+  else if (row.editor) {
+    row.value = valueOf(element);
+    row.label ||= (labels.get(element) ?? []).map((label) => spokenText(label, element)).join(" ");
+  }
   if (row.editor || (FIELDS.has(tag) && takesText(element))) {
     row.role = "textbox";
     if (!element.readOnly) row.state |= STATE.EDITABLE;

@@ -67,10 +67,17 @@ function labelledBy(element) {
 /** Each field's labels. Asking a field for its own searches the whole document every time. */
 function labelsIn(root, found) {
   for (const label of root.querySelectorAll("label")) {
-    const field = label.control;
+    const field = label.control ?? editorFor(label, root);
     if (field) found.set(field, [...(found.get(field) ?? []), label]);
   }
   return found;
+}
+
+/** The browser ties no label to a code or rich-text editor, so a form points its label at the box around one. */
+function editorFor(label, root) {
+  const box = label.htmlFor ? root.getElementById(label.htmlFor) : null;
+  const editors = box ? [box, ...box.querySelectorAll("[contenteditable]")].filter(isEditor) : [];
+  return editors.length === 1 ? editors[0] : null;
 }
 
 function nameFromContent(element, tag) {
