@@ -152,7 +152,7 @@ def _provisos(request: str) -> set[str]:
     return {"not" if found.endswith("t") and found != "except" else found for found in _PROVISO.findall(fold(request))}
 
 
-def _errands(request: str) -> frozenset[str]:
+def errands(request: str) -> frozenset[str]:
     for span in quoted(request):
         request = request.replace(span.text, "") if len(span.text.split()) > 2 else request
     return ACTS.intersection(meanings(request)) - _ROUTINE
@@ -160,9 +160,9 @@ def _errands(request: str) -> frozenset[str]:
 
 def _other_errand(step: Step, scene: Scene, taught: str) -> str:
     """The lesson's request asked for what this step does, and this request asks for something else."""
-    if taught == scene.request or not (was := _errands(taught)):
+    if taught == scene.request or not (was := errands(taught)):
         return ""
-    form, now = step.readings[0].form, _errands(scene.request)
+    form, now = step.readings[0].form, errands(scene.request)
     pieces = conjuncts(form.child().child()) if form.op in ("click", "dblclick") else []
     if not pieces or any(is_bound(part) and not part.operator.relation for part in pieces):
         return ""

@@ -38,7 +38,7 @@ _WORKED_FOR = re.compile(
     r"\b(?:shown|(?:work|figure|find)s? out|looks? up|(?:type|enter|write|put) (?:it|that))\b", re.I
 )
 _COUNTING = "count many"
-LABEL_MATCHES = 8.0  # what it is worth that a field's label is the caption of the very text that went into it
+LABEL_MATCHES = 13.0  # what it is worth that a field's label is the caption of the very text that went into it
 
 
 def values(
@@ -65,7 +65,9 @@ def values(
             meant = not _FROM_PAGE.isdisjoint(words(sentence)) or (
                 _is_particular(text) and not includes(sentence, text)
             )
-            fixed.charge("it is on the page", ON_PAGE_SAID * meant)
+            fixed.charge(
+                "it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text))
+            )  # naming it is no sign
         if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence)):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]

@@ -40,7 +40,7 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
         commits=commits,
         sends=move.shown.sent,
         about=subjects(move, later) if commits else (),
-        changes=bool(commits and after and notices.differs(page, after)),
+        changes=bool(commits and after and not notices.only_restyled(page, after)),
         asks=bool(commits and after and notices.question(page, after)),
         confirmation=max(gists, key=len, default=""),
         complaint=notices.gist(" ".join(complaints + standing), move.scene),

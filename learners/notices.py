@@ -175,6 +175,14 @@ def differs(before: Page, after: Page) -> bool:
     return signature(before) != signature(after)
 
 
+def only_restyled(before: Page, after: Page) -> bool:
+    """Whether two looks differ in nothing but classes, as they may when the pointer has merely moved."""
+    if before.url != after.url or after.dialog or not np.array_equal(before["uid"], after["uid"]):
+        return False
+    said = ([page.strings[code] for code in (*page["text"], *page["value"])] for page in (before, after))
+    return next(said) == next(said) and not ((before["state"] ^ after["state"]) & ~int(State.FOCUSED)).any()
+
+
 def signature(page: Page) -> int:
     """Equal for two looks that say the same and are in the same state."""
     columns = [page[column] for column in ("text", "value", "classes")] + [page["state"] & ~int(State.FOCUSED)]

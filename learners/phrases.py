@@ -25,7 +25,7 @@ _BEFORE_NO_VERB = frozenset(
 _INFLECTED = re.compile(r"(?:ed|ing|[^s]s)$")
 _CASE = re.compile(r"([^,:\"“]{1,40}?) ?(?::(?!\d)|->|=>|→) +")  # "if forward: click Forward"
 _HAD = re.compile(r"\bhad (they|it|he|she|the \w+) (?=said|asked|wanted)", re.IGNORECASE)
-_SUBJECTS = frozenset("i we you d ll just then please would simply".split())
+_SUBJECTS = frozenset("i we you d ll have just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
 _BRANCH = re.compile(

@@ -229,8 +229,13 @@ class _Search:
             own, rest = part.weight, reduce(and_, (other.bits for other in others), self.everything)
             needless = rest & part.bits == rest
             if needless and form.operator.relation and not self._names_the_record(form, part, others):
-                spoken = form.op == "under" and says(self.sentence, "under section")
-                own = Weight(own.costs | {"needless anchor": 1.0 if spoken else REDUNDANT})
+                placed = any(
+                    _is_given(other) for other in others if any(f.op in ("under", "column") for f in other.parts)
+                )
+                spoken = form.op == "under" and says(self.sentence, "under section") and not placed
+                # However many of the sentence's words it repeats, it has singled nothing out.
+                wordy = (ECHO - 1) * max(0, len(part.echoed) - 1)
+                own = Weight(own.costs | {"needless anchor": 1.0 if spoken else REDUNDANT + wordy})
             elif needless and others and not form.operator.relation and not _is_telling(form, part):
                 own = Weight(own.costs | {"padding": PADDING / 2 if form.op == "role" else PADDING})
             weight += own

@@ -170,7 +170,10 @@ class _Builder:
         absent = is_absence(part.condition) and bool(following)
         # Where the request chose the last target, a case of the request is another choice and no further step.
         chosen = last.form is not None and _is_chosen(last.form) and not says(part.deed, "also too then afterwards")
-        another_case = guards.on_the_same_subject(part, last) is not None or guards.is_another_errand(part, self.blocks)
+        if part.condition and (start := guards.errand_replaced(part, self.blocks)) is not None:
+            self.blocks = described.with_branch(self.blocks, (cell,), part, start)
+            return
+        another_case = guards.on_the_same_subject(part, last) is not None
         only_names_it = superlatives_in(part.condition) or not (part.instead or commands(part.deed, VERBS))
         if chosen and part.opener and only_names_it and not another_case:
             return

@@ -61,7 +61,7 @@ def from_words(cell: Cell, scene: Scene | None = None) -> tuple[Node, ...]:
 def said(cell: int, part: Part, scene: Scene | None) -> tuple[Node, ...]:
     """Without a scene, a condition too is read when its turn comes."""
     steps = _steps((cell,), part)
-    if not part.opener or part.opener == "when":
+    if not part.opener or (part.opener == "when" and not about_request(part.condition)):
         return steps
     if part.opener == "if" and _is_only_presence(part) and steps and isinstance(step := steps[0], Step):
         return (If((cell,), Form("possible", step.words), steps),)

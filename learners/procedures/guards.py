@@ -10,11 +10,11 @@ from msgspec import structs
 
 from dsl.forms import OPERATORS, Form, both
 from dsl.inverse import attempt, contains
-from dsl.meanings import ACTS, meanings
 from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, If, Reading, Step
 from dsl.text import includes, words
 from learners.alignment import Move
+from learners.decide import errands
 from learners.phrases import DONE_ANYWAY, Part, commands, parts, shown_words
 from learners.prior import is_bound
 from learners.procedures.blocks import Block, Branch, inexpressible, uses
@@ -92,11 +92,17 @@ def on_the_same_subject(part: Part, block: Block) -> Form | None:
     return any_of([Form("equals", test.args[0], option) for option in options])
 
 
-def is_another_errand(part: Part, blocks: Sequence[Block]) -> bool:
-    """A request to forward is not also one to reply, though a gift may also be urgent."""
-    asked = [str(block.condition.args[0]) for block in blocks if block.condition and block.condition.op == "asks"]
-    both_acts = all(ACTS.intersection(meanings(" ".join(said))) for said in (asked, alternatives(part.condition)))
-    return both_acts and about_request(part.condition) and not says(part.deed, "also too afterwards")
+def errand_replaced(part: Part, blocks: Sequence[Block]) -> int | None:
+    """Where the lesson began on its own errand, if a case is for another: to forward is not also to reply."""
+    wanted = errands(" ".join(alternatives(part.condition)))
+    if not (wanted and about_request(part.condition)) or says(part.deed, "also too afterwards"):
+        return None
+    for k, block in enumerate(blocks):
+        asked = str(block.condition.args[0]) if block.condition and block.condition.op == "asks" else ""
+        taught = errands(block.moves[0].scene.request) - wanted if block.moves else frozenset[str]()
+        if errands(asked) or (taught and taught & errands(block.moves[0].name)):
+            return k
+    return None
 
 
 def in_the_same_notice(last: Block, block: Block) -> Block | None:

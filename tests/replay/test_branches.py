@@ -229,3 +229,16 @@ async def test_cases_of_the_request_in_shorthand(chore):
     await chore.teach(page, lesson)
     assert await chore.replay(request="Please forward this") == ("done", ["Forward"])
     assert await chore.replay(request="Please delete this") == ("done", ["Trash"])
+
+
+async def test_another_errand_replaces_all_of_the_one_that_was_shown_without_an_if(chore):
+    page = "".join(f"<button onclick='did(this.textContent)'>{name}</button>" for name in ("Reply", "Send", "Delete"))
+    lesson = """/goal Please reply to this
+        Hit Reply
+        /click text=Reply
+        Send it
+        /click text=Send
+        Had they said delete, I'd have hit Delete"""
+    await chore.teach(page, lesson)
+    assert await chore.replay(request="Please delete this") == ("done", ["Delete"])
+    assert await chore.replay(request="Please reply to this") == ("done", ["Reply", "Send"])

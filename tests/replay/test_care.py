@@ -87,3 +87,10 @@ async def test_an_error_that_appeared_while_filling_in_stops_the_commit(chore):
     await chore.teach(form("did(c.value)"), LESSON)
     check = "<p id=e class=error></p><script>c.oninput = () => e.textContent = 'No such code'</script>"
     assert await chore.replay(form("did(c.value)", check), code="B") == ("failed", [])
+
+
+async def test_a_style_that_the_pointer_left_behind_is_not_the_effect_of_a_click(chore):
+    page = """<button id=a onmouseover="className = 'hover'" onmouseout="className = ''">Look</button>
+    <button id=b onclick="fetch('/seen')">Send</button>"""
+    await chore.teach(page, "Point at Look\n/hover '#a'\nSend\n/click '#b'")
+    assert not list(chore.session.task.steps())[-1].habits.changes
