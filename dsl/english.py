@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-import dsl.operators  # noqa: F401
 from dsl.actions import Action
 from dsl.forms import Form, Type
+from dsl.operators.sets import noun_phrase
 from dsl.page import Page
 from dsl.structure import caption, fields, is_listed, markup_words, records
 from dsl.tasks import ForEach, If, Node, Step, Task, Until
@@ -61,7 +61,8 @@ def _lines(nodes: tuple[Node, ...], indent: str) -> Iterator[str]:
             case Step():
                 yield indent + (english(node.readings[0].form) if node.readings else f"from the words: {node.words}")
             case ForEach():
-                yield f"{indent}for each {'of ' if node.over.operator.gives is Type.LIST else ''}{english(node.over)}:"
+                over, listed = english(node.over), node.over.operator.gives is Type.LIST
+                yield f"{indent}for each {f'of {over}' if listed else noun_phrase(over)}:"
                 yield from _lines(node.body, indent + "  ")
                 if node.more:
                     yield f"{indent}then go on with:"

@@ -231,7 +231,7 @@ def _(sought: Sought) -> Arguments:
 @preference("includes")
 def _(scene: Scene, rows: Indices, value: Form | str) -> Indices:
     wanted = scene.evaluate(value)
-    if len(whole := rows[_text(scene, wanted)[rows]]):
+    if len(whole := rows[(_text(scene, wanted) | _text(scene, f"#{wanted}"))[rows]]):
         return np.asarray(whole)
     # "Ann Lee (ann@example.org)" is Ann Lee, and "Mary Ann Lee" is not.
     return np.asarray(rows[_passing(scene.page, lambda text: text.startswith(f"{bare(wanted)} ("))[rows]])

@@ -16,6 +16,7 @@ from dsl.operators.actions import found_for
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, with_steps
 from learners.alignment import Move
+from learners.decide import errands
 from learners.lesson import Advice, Cell
 from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, parts, quantifies
 from learners.prior import is_bound
@@ -148,7 +149,9 @@ def _names(deed: str, condition: str) -> Iterator[tuple[Form | str, str]]:
         yield from ((Form("quoted", 1), option) for option in options)
         return
     said = content_words(_PLACE.split(deed)[0])[commands(deed, "click press hit tap use choose open") :]
-    runs = (" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1))
+    runs = [" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1)]
+    # Of two controls that a deed mentions, the one that does what the condition asks for is meant.
+    runs = sorted(runs, key=lambda run: not errands(run) & errands(" ".join(options)) or len(errands(run)) > 1)
     yield from ((run, run) for run in runs if run not in ("icon", "button", "link"))
     if says(deed, "menu"):
         yield "more", "more"

@@ -242,3 +242,10 @@ async def test_another_errand_replaces_all_of_the_one_that_was_shown_without_an_
     await chore.teach(page, lesson)
     assert await chore.replay(request="Please delete this") == ("done", ["Delete"])
     assert await chore.replay(request="Please reply to this") == ("done", ["Reply", "Send"])
+
+
+async def test_of_two_controls_that_a_case_mentions_the_one_for_its_errand(chore):
+    page = "".join(f"<button onclick='did(this.textContent)'>{name}</button>" for name in ("Reply", "Trash", "Star"))
+    lesson = "/goal Reply to this\nHit Reply\n/click text=Reply\nUse trash or the star when they want it important"
+    await chore.teach(page, lesson)
+    assert await chore.replay(request="Mark this as important") == ("done", ["Star"])

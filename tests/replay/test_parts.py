@@ -22,3 +22,8 @@ async def test_a_name_after_a_caption_is_matched_whole(chore):
     pattern = "Milestone: <em>{1}</em>"
     await chore.teach(links(pattern, "Spring move", "Spring move 2"), LESSON)
     assert await chore.replay(links(pattern, "Audit prep", "Audit"), plan="Audit") == ("done", ["1"])
+
+
+async def test_a_number_after_a_hash_goes_before_other_mentions_of_it(chore):
+    await chore.teach(links("#{1}", "23", "24"), "/input ticket 23\nOpen the ticket\n/click '#k0'")
+    assert await chore.replay(links("{1}", "Page 1 of 2", "#1", "#11"), ticket="1") == ("done", ["1"])
