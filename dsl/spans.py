@@ -26,6 +26,7 @@ _SUBJECT = re.compile(
     r"\w+(?: [^\Wa-z][\w-]*)*(?:['’]s\b|\s*(?:[,:;(]|$|- )"
     r"| (?:is|was|has|would|will|should|can|and|from|\w+(?:s|ed))\b)"
 )
+_JOINED_NAME = re.compile(r"[^\Wa-z]\S*(?: (?:(?:and|of|the|on|upon) )*[^\Wa-z]\S*)+")  # Trinidad and Tobago
 _LIST = re.compile(r"\s*(?:[,;\n]\s*(?:and\s+)?|\s+and\s+)")
 _OPENERS = frozenset(
     """click enter select choose pick type put set make move give get open mark tick use show list check turn switch
@@ -121,6 +122,7 @@ def matching(example: str, around: str, request: str) -> str | None:
     if (middle := between(around, request) or slot.in_template(request)) is not None:
         wordy = len(FUNCTION_WORDS.intersection(middle.split())) > len(FUNCTION_WORDS.intersection(example.split()))
         longer = len(middle.split()) > len(example.split())
+        wordy = wordy and not (slot.kind == "name" and _JOINED_NAME.fullmatch(middle))
         stretched = longer and (wordy or slot.kind not in ("name", "words"))
         if not ('"' in middle if slot.kind == "quoted" else stretched):
             return middle

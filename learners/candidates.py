@@ -4,30 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from dsl.actions import Action
-from dsl.forms import OPERATORS, Form, Scene
-from dsl.inverse import known
+from dsl.forms import Form
 from dsl.page import State
-from dsl.structure import TOGGLES, caption, control, is_listed, sayers
-from dsl.text import words
-from learners.comparisons import compares, is_superlative
+from dsl.structure import TOGGLES, control, sayers
+from learners.demands import demands, operators_in
 from learners.entered import by_label, values
 from learners.lesson import Shown
-from learners.prior import SOURCES, UNEXPLAINED, Weight
+from learners.prior import UNEXPLAINED, Weight
 from learners.search import describe
-from learners.sentences import says
 
 LANDINGS = 6  # the descriptions that are kept of where a drag ends
-_ORDERING = frozenset("argmax argmin best first max min mode".split())  # a list may be sorted by what it does not show
-_PLACING = frozenset("last top bottom left right near".split())
-_BY_PLACE = "lowest highest nearest closest furthest farthest newest latest oldest earliest recent"
-_BOUNDING = frozenset("filter_gt filter_ge filter_lt filter_le".split())
-_COLOURING = frozenset(["colour", "shade", "looks"])
-_OF_THE_REQUEST = "request requested asked asks named mentioned they"
-_MARKS = "dot flag light badge mark marker circle status"
-_COLOURS = frozenset("red green blue yellow orange purple pink amber".split())
 
 
 def normal(shown: Shown) -> tuple[str, Action]:
@@ -71,7 +59,7 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
         text = ", ".join(action.text.splitlines()) if op == "select" else action.text
         rest = values(scene, text, sentence, action.target, loose=op == "select")
     found = []
-    demands = _demands(scene, action.target, sentence, bool(group))
+    spoken = demands(scene, action.target, sentence, bool(group))
     for target in targets:
         labelled = by_label(scene, action.text or "", sentence, target.form) if op == "type" and not group else ()
         for value, weight in (*rest, *labelled):
@@ -79,37 +67,10 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
             if target.weight.credits.keys() == {""} and weight.credits:
                 # A value that finds the row makes "that row" needless. One that is only typed there does not.
                 total.charge("same record", -target.weight.coincidence)
-            unmet = sum(_operators(target.form, target.weight, value).isdisjoint(wanted) for wanted in demands)
+            unmet = sum(operators_in(target.form, target.weight, value).isdisjoint(wanted) for wanted in spoken)
             total.charge("words left unexplained", UNEXPLAINED * unmet)
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.
             shared = any(ours in theirs for ours in target.weight.credits if ours for theirs in weight.credits)
             total.charge("value used twice", 3.0 * shared)
             found.append((Form(op, target.form, *([] if value is None else [value])), total))
     return found
-
-
-def _operators(target: Form, weight: Weight, value: Form | str | None) -> set[str]:
-    """The first thing below some other row, or in half of the page, is not the first of the list and does not count."""
-    ops = {part.op for whole in (target, value) if isinstance(whole, Form) for part in whole.walk()}
-    displaced = {"data", "unsaid"} & weight.costs.keys() or any(
-        OPERATORS[op].relation for op in ops - {"same_row", "near"}
-    )
-    return ops - _PLACING - {"first"} if displaced else ops
-
-
-def _demands(scene: Scene, target: int, sentence: str, every: bool) -> list[frozenset[str]]:
-    """Words that choose among records, each with the operators that could be what it means.
-
-    A form that ignores "cheapest" is right on this page only, however well it fits the other words.
-    """
-    page = scene.page
-    if not (every or is_listed(page, target) or page.get("role", target) == "radio"):
-        return []
-    own = set(words(caption(page, target))) | {word for _, value in known(scene) for word in words(value)}
-    said = " ".join(word for word in sentence.split() if not set(words(word)) & own)
-    ordering = _ORDERING | _PLACING if says(said, _BY_PLACE) else _ORDERING
-    wanted = [(ordering, is_superlative(said)), (_BOUNDING, compares(said))]
-    coloured = [after for word, after in pairwise([*words(said), ""]) if word in _COLOURS]
-    wanted += [(_COLOURING, bool(coloured) and (every or says(" ".join(coloured), _MARKS)))]
-    wanted += [(SOURCES | {"mentioned"}, every and bool(scene.request) and says(said, _OF_THE_REQUEST))]
-    return [ops for ops, spoken in wanted if spoken]

@@ -14,11 +14,12 @@ from dsl import grids
 from dsl.forms import OPERATORS, Form, Scene, both
 from dsl.inverse import attempt, known, sources
 from dsl.meanings import content_words
-from dsl.operators.superlatives import superlatives_in
+from dsl.operators.superlatives import SUPERLATIVES, superlatives_in
 from dsl.spans import DATE, NUMBER
 from dsl.structure import TOGGLES, caption, targets
-from dsl.tables import Table
-from dsl.text import bare, includes, words
+from dsl.tables import Column, Table
+from dsl.text import bare, fold, includes, words
+from learners.phrases import without_verb
 from learners.prior import Weight, sources_in, weigh
 from learners.sentences import echoes, says
 
@@ -40,13 +41,20 @@ _STATED = {
     "filter_gt": rf"\b(?:over|above|exceeds?|after|(?:more|greater|higher|larger|bigger|later|newer) than){_FIGURE}",
     "filter_lt": rf"\b(?:under|below|before|(?:less|fewer|lower|smaller|cheaper|earlier|older) than){_FIGURE}",
 }
+_BETWEEN = re.compile(rf"\bbetween{_FIGURE}", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"(?:\bnot|n['’]t|\bexcept(?: for)?|\bnon)[ -](?:the |yet |been |already )*(?=(.{3,40}))|\bun(\w{3,})", re.I
+)
+_SIGN = re.compile(r"[$€£¥₹]\d")
 _PEAK = 3.0  # what it is worth that a row is the extreme that the words speak of
 
 
 def _hinted(scene: Scene, sentence: str, ops: tuple[str, ...]) -> list[str]:
-    said = f"{sentence} {scene.request}"
+    said = " ".join(word for word in f"{sentence} {scene.request}".split() if fold(word) not in _POSITIONAL)
     cued = [op for op in ops if says(said, " ".join(cue for cue in OPERATORS[op].cues if cue not in _POSITIONAL))]
-    if stated := [op for op, pattern in _STATED.items() if re.search(pattern, sentence, re.IGNORECASE)][:1]:
+    if _BETWEEN.search(sentence):
+        cued = [op for op in cued if op not in _BOUNDS] + [op for op in ("filter_ge", "filter_le") if op in ops]
+    elif stated := [op for op, pattern in _STATED.items() if re.search(pattern, sentence, re.IGNORECASE)][:1]:
         cued = [op for op in cued if op not in _BOUNDS] + [op for op in stated if op in ops]
     return [op for op in ops if op in cued or (op in _ORDERINGS and is_superlative(said))]
 
@@ -56,16 +64,42 @@ def is_superlative(text: str) -> bool:
 
 
 def compares(sentence: str) -> bool:
-    return any(re.search(pattern, sentence, re.IGNORECASE) for pattern in _STATED.values())
+    return any(re.search(pattern, sentence, re.IGNORECASE) for pattern in (*_STATED.values(), _BETWEEN.pattern))
+
+
+def measuring_columns(scene: Scene, element: int, sentence: str) -> list[tuple[str, str]]:
+    """The ordering and the heading for each column that could say which row is "cheapest" or "newest"."""
+    place = grids.row_of(scene.page, element) if superlatives_in(sentence) else None
+    ways = [SUPERLATIVES[word] for word in superlatives_in(sentence)]
+    columns = place[0].columns if place and len(place[0]) > 1 else ()
+    return [(pick.__name__, column.heading) for pick, measures in ways for column in columns if measures(column)]
+
+
+def denied_cells(scene: Scene, element: int, sentence: str) -> list[tuple[str, str]]:
+    """The headings and texts of other rows' cells that the words rule out: "not paid", "unpaid", "except Ann's"."""
+    if not _DENIAL.search(sentence) or (place := grids.row_of(scene.page, element)) is None:
+        return []
+    table, row = place
+    denials = [found[1] or found[2] for found in _DENIAL.finditer(sentence)]
+    return [
+        (column.heading, text)
+        for column in table.columns
+        for text in list(dict.fromkeys(column.texts))[:60]
+        if len(text) > 2 and any(bare(said).startswith(bare(text)) and includes(said, text) for said in denials)
+        if not any(fold(text) in fold(theirs.texts[row]) for theirs in table.columns)
+    ]
 
 
 def _selections(scene: Scene, table: Table, heading: str, sentence: str, row: int | None) -> list[Form]:
     """All the rows, and those that have a cell which is a run's value or is named in the words."""
     everything = Form("rows", heading)
     found = [everything]
+    if row is not None:
+        denied = denied_cells(scene, table.row_elements[row], sentence)
+        found += [Form("filter_ne", everything, *cell) for cell in denied]
     for column in table.columns:
         for text in [column.texts[row]] if row is not None else list(dict.fromkeys(column.texts))[:60]:
-            named: list[Form | str] = [text] if len(text) > 2 and includes(sentence, text) else []
+            named: list[Form | str] = [text] if len(text) > 2 and includes(without_verb(sentence), text) else []
             values = [*sources(scene, text, loose=True)[:1]] or named
             if len(set(column.texts)) == 1 and not any(isinstance(v, Form) and v.op == "input" for v in values):
                 continue
@@ -87,12 +121,15 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
     ops = [op for op in ops if bounds or op not in _BOUNDS]
     if "row" not in words(sentence):
         ops = [op for op in ops if not op.endswith("_row")]
-    if not ops or (place := grids.row_of(scene.page, element)) is None:
+    if (place := grids.row_of(scene.page, element)) is None:
         return
     table, row = place
+    measuring = measuring_columns(scene, element, sentence)
     choices = [Form("best", word) for word in superlatives_in(sentence)]
+    choices += [Form("filter_ne", Form("rows", cell[0]), *cell) for cell in denied_cells(scene, element, sentence)]
+    choices += _either(table, without_verb(sentence))
     choices += [Form("best", Form("superlative"))] if superlatives_in(scene.request) else []
-    for column in table.columns:
+    for column in table.columns if ops else ():
         everything, heading = Form("rows", column.heading), column.heading
         if "filter_blank" in ops and echoes(sentence, heading):
             choices.append(Form("filter_blank", everything, heading))
@@ -104,20 +141,48 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
             several = [
                 rows for rows in among if rows == everything or len(getattr(attempt(scene, rows), "indices", ())) > 1
             ]
-            choices += [Form(op, rows, heading) for op in ops if op in _ORDERINGS for rows in several]
-            choices += [Form(op, everything, heading, bound) for op in ops if op in _BOUNDS for bound in bounds]
+            if any(rows != everything for rows in several):
+                # The oldest open order is not the oldest order, which happens to be open.
+                several = [rows for rows in several if rows != everything]
+                choices = [choice for choice in choices if choice.op != "best" or isinstance(choice.args[0], Form)]
+            orderings = [op for op in ops if op in _ORDERINGS and (not measuring or (op, heading) in measuring)]
+            choices += [Form(op, rows, heading) for op in orderings for rows in several]
+            fitting = [bound for bound in bounds if _is_measured_in(column, table, bound, sentence)]
+            choices += [Form(op, everything, heading, bound) for op in ops if op in _BOUNDS for bound in fitting]
     for choice in choices:
         if (rows := attempt(scene, choice)) is not None and row in rows.indices:
             form = Form("in_rows", choice)
             weight = weigh(form, scene, sentence)
             if choice.op in (*_ORDERINGS, "best"):
                 weight.charge("extreme", -_PEAK * (choice.op == "best" or "unsaid" not in weight.costs))
-            if choice.op in _ORDERINGS and not echoes(sentence, heading := str(choice.args[1])):
+            if choice.op in _ORDERINGS and not measuring and not echoes(sentence, heading := str(choice.args[1])):
                 dated = next(column.kind == "date" for column in table.columns if column.heading == heading)
                 weight.charge("unsaid", 3.0 * (dated != says(f"{sentence} {scene.request}", _TIMELY)))
-            if choice.op in _BOUNDS and not (echoes(sentence, str(choice.args[1])) or any(sources_in(choice))):
+            if choice.op in _BOUNDS and not (
+                _SIGN.search(sentence) or echoes(sentence, str(choice.args[1])) or any(sources_in(choice))
+            ):
                 weight.charge("unsaid", 2.0)
             yield form, weight
+
+
+def _either(table: Table, sentence: str) -> list[Form]:
+    """ "Overdue or Paid": two values of one column."""
+    found = []
+    for column in table.columns if says(sentence, "or") else ():
+        named = [text for text in list(dict.fromkeys(column.texts))[:60] if len(text) > 2 and includes(sentence, text)]
+        found += [Form("filter_either", Form("rows", column.heading), column.heading, *named)] * (len(named) == 2)
+    return found
+
+
+def _is_measured_in(column: Column, table: Table, bound: Form | str, sentence: str) -> bool:
+    """ "$500" bounds a column of money and "2027" one of dates, where the table has such a column."""
+
+    def fits(one: Column) -> bool:
+        if sign := re.search(rf"([$€£¥₹]){re.escape(str(bound))}", sentence):
+            return any(sign[1] in text for text in (one.heading, *one.texts[:5]))
+        return one.kind == "date" and bool(re.search(rf"\b(?:before|after|since) {re.escape(str(bound))}", sentence))
+
+    return fits(column) or not any(map(fits, table.columns))
 
 
 def aggregates(scene: Scene, text: str, sentence: str) -> Iterator[Form]:
@@ -140,7 +205,7 @@ def exclusions(scene: Scene, element: int, sentence: str) -> Iterator[tuple[Form
     ):
         return
     page, (names, columns) = scene.page, grids.column_names(scene.page)
-    said, seen = set(content_words(sentence)), set()
+    said, seen = set(content_words(without_verb(sentence))), set()
     denied = [Form("state", state) for state in ("checked", "selected")]
     if says(sentence, "other others rest else listed"):
         denied += [Form("one_of", Form("items", Form("input", name))) for name in scene.values]

@@ -25,6 +25,9 @@ _BEFORE_NO_VERB = frozenset(
 _INFLECTED = re.compile(r"(?:ed|ing|[^s]s)$")
 _CASE = re.compile(r"([^,:\"“]{1,40}?) ?(?::(?!\d)|->|=>|→) +")  # "if forward: click Forward"
 _HAD = re.compile(r"\bhad (they|it|he|she|the \w+) (?=said|asked|wanted)", re.IGNORECASE)
+_IMPERATIVE = re.compile(
+    r"^\w+ (?=(?:the|an?|all|every|each|any\w*|their|her|his|its?|that|this|both)\b)", re.IGNORECASE
+)
 _SUBJECTS = frozenset("i we you d ll have just then please would simply".split())
 _QUOTE = r"""(?:"[^"]*"|“[^”]*”)"""
 _SENTENCE_END = re.compile(rf"({_QUOTE})|(?<!\.)[.;!](?!\S)|\s[-–—]\s|[()]")
@@ -174,7 +177,7 @@ def quantifies(sentence: str) -> bool:
         " ",
         _plain(sentence),
     )
-    return says(said, "every everything everyone everybody") or bool(_QUANTIFYING.search(said))
+    return says(said, "every everything everyone everybody anything") or bool(_QUANTIFYING.search(said))
 
 
 def continues(sentence: str) -> bool:
@@ -185,3 +188,8 @@ def continues(sentence: str) -> bool:
 def says_again(sentence: str) -> bool:
     """The same, where it neither puts a condition on that nor says when to end."""
     return continues(sentence) and not repeats(sentence) and not any(part.opener for part in parts(sentence))
+
+
+def without_verb(sentence: str) -> str:
+    """In "open the oldest order", the first word says what to do, and not that the order's status is Open."""
+    return _IMPERATIVE.sub("", without_opening(sentence))

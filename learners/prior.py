@@ -22,6 +22,7 @@ from dsl.page import Page, derived
 from dsl.spans import entities
 from dsl.structure import TOGGLES, caption, fields, is_listed, markup_words, nearby_captions, records
 from dsl.text import bare, fold, includes, words
+from learners.phrases import without_verb
 from learners.sentences import echoes, says
 
 # What it is worth that a form accounts for a match with...
@@ -35,6 +36,7 @@ SAME_RECORD = 6.5  # the row that the step before acted in
 ROUTINE_WORD = -3.0  # "Submit" in the request, which every request has
 # What it costs that a form...
 DATA = 5.0  # has a literal from a record, or with digits, that the words do not name
+DATA_IN_ROW = 2.0  # more for an anchor, whose column heading the words tend to repeat
 READ_LITERAL = 9.0  # finds a value that is to be read by that very value
 PARTIAL = 3.0  # matches part of a text where the whole matches
 UNEXPLAINED = 14.0  # has nothing for a word that picks its target out of a list, or says where its text came from
@@ -114,8 +116,11 @@ def weigh(form: Form, scene: Scene, sentence: str, element: int | None = None, a
     for part in conjuncts(form):
         _credit(weight, part, scene, sentence, element, anchor)
         if element is not None and part.args and isinstance(literal := part.args[0], str):
-            weight.charge("data", _literal_cost(part.op, literal, scene, sentence, element))
-            weight.charge("data", READ_LITERAL * (anchor and _is_search_result(part, scene, element)))
+            cost = _literal_cost(part.op, literal, scene, sentence, element)
+            weight.charge("data", cost + DATA_IN_ROW * (anchor and cost == DATA))
+            stray = anchor and (_is_search_result(part, scene, element) or _is_the_verb(part, scene, sentence, element))
+            weight.charge("data", READ_LITERAL * stray)
+            weight.charge("layout", UNSAID * (not anchor and is_unheaded_column(part)))
         if part.op in PARTS and _is_affix(scene, attempt(scene, part.args[0]) or ""):  # type: ignore[arg-type]
             weight.charge("partial match", PARTIAL * (part.op == "includes"))
         elif part.op in PARTS and element is not None and _matches_whole(part, scene, element):
@@ -254,6 +259,12 @@ def _literal_cost(op: str, literal: str, scene: Scene, sentence: str, element: i
     siblings = int(_siblings(scene.page)[element])
     varies = siblings > 1 and 2 * len(members(scene, Form(op, literal))) <= siblings
     return DATA if varies and (op != "label" or scene.page.get("role", element) in TOGGLES) else 0.0
+
+
+def _is_the_verb(part: Form, scene: Scene, sentence: str, element: int) -> bool:
+    literal = str(part.args[0])
+    only_there = echoes(sentence, literal) and not echoes(without_verb(sentence), literal)
+    return part.op in TEXTUAL and bool(only_there) and is_listed(scene.page, element)
 
 
 def _is_search_result(part: Form, scene: Scene, element: int) -> bool:

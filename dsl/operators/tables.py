@@ -122,9 +122,9 @@ def _declare_comparison(name: str, holds: Callable[[float, float], bool], englis
 
 
 _declare_comparison("filter_gt", gt, "above", "more over above greater higher larger after later exceeds than")
-_declare_comparison("filter_ge", ge, "at least", "least minimum since from more")
+_declare_comparison("filter_ge", ge, "at least", "least minimum since from more between")
 _declare_comparison("filter_lt", lt, "below", "less under below fewer lower smaller cheaper before earlier than")
-_declare_comparison("filter_le", le, "at most", "most maximum until within less")
+_declare_comparison("filter_le", le, "at most", "most maximum until within less between")
 
 
 @operator("first_row", (ROWS,), ROWS, "the first of {0}", "first top topmost", cost=2)

@@ -112,7 +112,10 @@ class _Builder:
         move, search = moves[0], None
         if isinstance(step := self.learner.step(move, moves[1:]), Stop):
             return Learned((step,), 1)
-        if quantifies(move.words) and uses(step.readings[0].form, "any") and not says(move.words, "one random"):
+        by_chance = uses(step.readings[0].form, "any") or {"data", "unsaid"} & set(
+            self.learner.candidates(move)[0].prior
+        )
+        if quantifies(move.words) and by_chance and not says(move.words, "one random anything"):
             return Learned((Stop(move.cells, "tutor cannot express which elements are meant."),), 1)
         if self.search:
             search = revealing.described_search((self.search.id,), self.search.sentence, step, move.scene)

@@ -10,13 +10,15 @@ import numpy as np
 
 from dsl import spans
 from dsl.forms import Form
+from dsl.grids import column_names
 from dsl.inverse import attempt, sources
+from dsl.meanings import CARDINALS
 from dsl.page import Page
 from dsl.structure import is_listed, records, targets
 from dsl.tasks import ForEach, Node, Stop
-from dsl.text import words
+from dsl.text import fold, includes, words
 from learners.alignment import Move
-from learners.phrases import continues, quantifies, repeats
+from learners.phrases import continues, quantifies, repeats, without_verb
 from learners.prior import is_bound
 from learners.procedures.listing import for_items, item_text, lists_for
 from learners.procedures.passes import Passes, body_of, runs, said_pass
@@ -26,6 +28,7 @@ from learners.sentences import echoes, says
 
 _ALL_PAGES = re.compile(r"\b(?:next|every|each|all(?: the)?|other|later|across(?: the)?) pages?\b", re.IGNORECASE)
 _FIRST = re.compile(r"\bthe (?:first|top)\b(?! name)", re.IGNORECASE)
+_PLURAL = re.compile(r"the (?:\w+ )?(\w+[^su\W]s)(?= (?:that|which|whose|with|from|over|under)\b|\.?$)", re.IGNORECASE)
 _COUNTING = "both two three four five first second last"
 _THIS_PAGE = re.compile(r"\b(?:this|the|first|current) page\b", re.IGNORECASE)
 
@@ -42,11 +45,24 @@ def repetition(learner: Learner, moves: Sequence[Move], *, again: bool = False) 
         several, rest = len(found.passes) > 1, moves[len(found.moves) :]
         text = " ".join(move.sentence for move in found.moves) if several else words_of(found.leads)
         said = (
-            bool(promised or _how_many(found)) or quantifies(text) or (several and (continues(text) or repeats(text)))
+            bool(promised or _how_many(found) or _in_the_plural(found.leads[0]))
+            or quantifies(text)
+            or (several and (continues(text) or repeats(text)))
         )
         if nodes := loop_over(learner, found, said, rest):
             return Learned(nodes, len(found.moves))
     return None
+
+
+def _in_the_plural(move: Move) -> bool:
+    """ "Chase the overdue orders" means all of them, though the lesson had only one."""
+    found = _PLURAL.match(without_verb(move.words))
+    if not found or move.target < 0 or not is_listed(move.page, move.target) or echoes(move.name, found[1]):
+        return False
+    page = move.page
+    titles = (page.text_of(i) for i in np.flatnonzero(page.among("role", "heading"))[:20].tolist())
+    singular = any(fold(name) == fold(found[1])[:-1] for name in column_names(page)[0])
+    return found[1] == "ones" or singular or any(includes(title, found[1]) for title in titles)
 
 
 def _is_one_pass(moves: Sequence[Move]) -> bool:
@@ -87,17 +103,20 @@ def _for_elements(learner: Learner, found: Passes, said: bool, rest: Sequence[Mo
     return across_pages(loop, found)
 
 
-def _how_many(found: Passes) -> Form | None:
-    """The given number that says how many passes there are, if the words speak of one."""
-    first = found.leads[0]
-    given = [form for form in sources(first.scene, str(len(found.passes))) if form.op in ("input", "matching")]
+def _how_many(found: Passes) -> Form | str | None:
+    """The number that says how many passes there are, if the words speak of one."""
+    first, count = found.leads[0], len(found.passes)
+    given = [form for form in sources(first.scene, str(count)) if form.op in ("input", "matching")]
+    spelt = "|".join([str(count), *CARDINALS[count : count + 1]])
+    if count > 1 and re.search(rf"\b(?:first|top) (?:{spelt})\b", first.sentence, re.IGNORECASE):
+        return given[0] if given else str(count)
     names = " ".join(str(form.args[0]) for form in given if form.op == "input")
     return (
         given[0]
         if given
         and first.op != "type"
         and (says(f"{first.sentence} {names}", "only") or re.search(r"\b(?:as|that|so) m[ae]ny\b", first.sentence))
-        and len(found.passes) > 1
+        and count > 1
         else None
     )
 

@@ -13,3 +13,9 @@ async def test_a_switch_that_is_off_already_is_left(chore):
     await chore.teach(switch("checked"), "Switch alerts off. If it is off already just leave it\n/click input")
     assert await chore.replay() == ("done", ["false"])
     assert await chore.replay(switch("")) == ("done", [])
+
+
+async def test_a_requested_name_with_a_small_word_in_it(chore):
+    page = "<select onchange='did(value)'><option>Chad<option>Peru<option>Tobago<option>Trinidad and Tobago</select>"
+    await chore.teach(page, "/goal Select Peru from the list\nChoose it\n/select select Peru")
+    assert await chore.replay(request="Select Trinidad and Tobago from the list") == ("done", ["Trinidad and Tobago"])
