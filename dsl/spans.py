@@ -26,7 +26,7 @@ _SUBJECT = re.compile(
     r"\w+(?: [^\Wa-z][\w-]*)*(?:['’]s\b|\s*(?:[,:;(]|$|- )"
     r"| (?:is|was|has|would|will|should|can|and|from|\w+(?:s|ed))\b)"
 )
-_JOINED_NAME = re.compile(r"[^\Wa-z]\S*(?: (?:(?:and|of|the|on|upon) )*[^\Wa-z]\S*)+")  # Trinidad and Tobago
+_JOINED_NAME = re.compile(r"[^\Wa-z]\S*(?: (?:(?:and|of|the|upon|-) )*[^\Wa-z]\S*)+")  # Trinidad and Tobago
 _LIST = re.compile(r"\s*(?:[,;\n]\s*(?:and\s+)?|\s+and\s+)")
 _OPENERS = frozenset(
     """click enter select choose pick type put set make move give get open mark tick use show list check turn switch
@@ -177,6 +177,8 @@ class _Slot:
 
     def _score(self, request: str, start: int, end: int, left: int, right: int) -> float:
         text, kind = request[start:end], kind_of(request, start, end)
+        if kind == "words" and left and right and _JOINED_NAME.fullmatch(text):
+            kind = "name"
         before, after = _keys(request[:start])[::-1], _keys(request[end:])
         # "From" and "to" keep their values, in whatever order they come.
         marker = before[:1] if _MARKERS.intersection(before[:1]) else None

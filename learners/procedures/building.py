@@ -112,7 +112,7 @@ class _Builder:
         move, search = moves[0], None
         if isinstance(step := self.learner.step(move, moves[1:]), Stop):
             return Learned((step,), 1)
-        by_chance = uses(step.readings[0].form, "any") or {"data", "unsaid"} & set(
+        by_chance = uses(step.readings[0].form, "any", "first") or {"data", "unsaid"} & set(
             self.learner.candidates(move)[0].prior
         )
         if quantifies(move.words) and by_chance and not says(move.words, "one random anything"):

@@ -27,6 +27,7 @@ _THE_REQUEST = ("request", "prompt", "task", "instruction", "instructions", "que
 _FROM_THE_END = re.compile(
     r"\b(?:next|second|third|fourth)[ -](?:(?:to|from)[ -](?:the )?)?(?:last|end|bottom)\b", re.I
 )
+_SMALL_CAPTION = re.compile(r"\bthe (to|from|about|by|for) (?:box|field|line)\b", re.IGNORECASE)
 _OF_VALUES = re.compile(
     r"\b(?:(?:given|named|specified|mentioned|provided) )?"
     r"(?:in|from|by) the (?:input|request|instructions?)\b(?! \w*(?:box|field))"
@@ -69,6 +70,7 @@ class Said:
         self.text = self._first_action(sentence, index)
         self.clause = 0 if self.verb is None else self.words[self.verb].clause
         self.content = as_bits(k for k, word in enumerate(self.words) if word.text not in FUNCTION_WORDS)
+        self.content |= sum(self.within(*found.span(1)) for found in _SMALL_CAPTION.finditer(self.text))
         self.acting = as_bits(k for k, word in enumerate(self.words) if word.clause >= self.clause)
         self.names = [named for span in entities(self.text) if (named := self._name(span))]
         self.quoted = sum(bits for span, bits in self.names if span.kind == "quoted")

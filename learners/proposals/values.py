@@ -150,6 +150,8 @@ def for_field(scene: Scene, field: int, value: Value) -> Iterator[Value]:
     is_date, is_email = bool(DATE.fullmatch(value.text)), any(span.kind == "email" for span in entities(value.text))
     unfit = (kind == "password") != secret and (secret or any(text.startswith("⟦") for _, text in known(scene)))
     unfit |= (kind == "number" and not NUMBER.fullmatch(value.text)) or (kind == "email" and not is_email)
+    if secret and kind != "password" and not value.said:
+        return  # a secret goes into a plain field only if the words ask for it
     same = bool(echoes(named, name) or set(senses(words(named))) & set(senses(words(name))) - SLIGHT)
     coded = f"{page.get('field', field)} {page.get('id', field)}"
     traits = {

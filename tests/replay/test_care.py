@@ -94,3 +94,24 @@ async def test_a_style_that_the_pointer_left_behind_is_not_the_effect_of_a_click
     <button id=b onclick="fetch('/seen')">Send</button>"""
     await chore.teach(page, "Point at Look\n/hover '#a'\nSend\n/click '#b'")
     assert not list(chore.session.task.steps())[-1].habits.changes
+
+
+async def test_a_list_that_opens_under_the_resting_pointer(chore):
+    """As jQuery UI's does, it takes up a mouseenter that came without a move only at the next move."""
+    page = """<style>#start, li { position: absolute; margin: 0; left: 0; width: 200px; height: 40px; top: 40px }
+    li + li { top: 80px }</style><input><button id=start onclick="this.remove()">Start</button><ul hidden>
+    <li>Australia<li>Austria</ul><script>let active, fresh = true;
+    $('input').oninput = () => setTimeout(() => $('ul').hidden = false, 30);
+    $$('li').forEach(item => {
+        item.onmouseenter = () => fresh
+            ? (fresh = false, addEventListener('mousemove', () => active = item, {once: true})) : active = item;
+        item.onclick = () => did(active.textContent) })</script>"""
+    lesson = "/input land Austria\nStart\n/click button\nType Au\n/type input Au\nPick the land\n/click 'li + li'"
+    await chore.teach(page, lesson)
+    assert await chore.replay(land="Austria") == ("done", ["Austria"])
+
+
+async def test_a_described_step_puts_no_secret_in_a_plain_field(chore):
+    page = """<label>User <input oninput="did(value)"></label><button id=go>Go</button>"""
+    await chore.teach(page, "/secret pin 80521\nPress Go\n/click button\nEnter the user")
+    assert await chore.replay(secrets={"pin": "99113"}) == ("unsure", [])

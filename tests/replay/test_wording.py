@@ -19,3 +19,10 @@ async def test_a_requested_name_with_a_small_word_in_it(chore):
     page = "<select onchange='did(value)'><option>Chad<option>Peru<option>Tobago<option>Trinidad and Tobago</select>"
     await chore.teach(page, "/goal Select Peru from the list\nChoose it\n/select select Peru")
     assert await chore.replay(request="Select Trinidad and Tobago from the list") == ("done", ["Trinidad and Tobago"])
+
+
+async def test_a_long_name_in_a_request_whose_other_words_differ(chore):
+    page = "<label>To <input></label> <button onclick=\"did($('input').value)\">Go</button>"
+    await chore.teach(page, "/goal Book a cheap seat to TYS on Monday\nWhere to\n/type input TYS\nGo\n/click button")
+    request = "Book a quick seat to Hana, HI - Island of Maui on Monday"
+    assert await chore.replay(request=request) == ("done", ["Hana, HI - Island of Maui"])

@@ -39,6 +39,7 @@ class Aim(msgspec.Struct):
     kind: str = ""
     needless: bool = False
     cover: list[int] = []
+    stray: tuple[float, float] | None = None  # from the point to another item of its list, on which the pointer rests
 
 
 class Hand:
@@ -71,6 +72,9 @@ class Hand:
             if aim.needless:
                 self._aftermath.needless = True
                 return
+            if aim.stray:
+                # jQuery UI holds back that item's mouseenter until the next move, and would then choose it.
+                await self._window.mouse.move(aim.x + aim.stray[0], aim.y + aim.stray[1])
             await self._pointer(aim, 2 if self._action.verb == "dblclick" else 1)
             report = await self._aftermath.wait()
             if report.verdict not in ("cancelled", "missed"):
@@ -239,7 +243,7 @@ class Hand:
             while document.owner and not (aim.problem or aim.needless or aim.kind == "file"):
                 document, frame = self._observer.find(self._verified, document.owner)
                 outer: Aim = await call(document.frame, "through", frame, aim.x, aim.y, answer=Aim)
-                aim = msgspec.structs.replace(outer, kind=aim.kind)
+                aim = msgspec.structs.replace(outer, kind=aim.kind, stray=aim.stray)
             if aim.problem == "covered" and inner.owner and not centre:
                 centre = True
             else:

@@ -16,6 +16,7 @@ from learners import notices
 from learners.decide import SURE, decide, sure
 from learners.habits import may_commit
 from learners.protocol import Backend, Ranking
+from learners.sentences import echoes
 from tutor.browser.effects import Effect
 from tutor.browser.errors import Covered, Disabled, Refused, Stale
 from tutor.browser.looks import row_of
@@ -155,7 +156,7 @@ class Stepper:
     async def _act(self, step: Step, scene: Scene, action: Action) -> None:
         state, page = self.state, scene.page
         commits = step.habits.commits if step.shown is not None else step.habits.commits and may_commit(action, page)
-        self._guard_secrets(scene, action)
+        self._guard_secrets(step, scene, action)
         if self._dry_run:
             state.planned.append(describe(action, page))
             if commits:
@@ -189,13 +190,16 @@ class Stepper:
             raise Halt(f"the site refused the request ({refused[0]})", "failed")
         await self._watcher.after(step, scene, action)
 
-    def _guard_secrets(self, scene: Scene, action: Action) -> None:
+    def _guard_secrets(self, step: Step, scene: Scene, action: Action) -> None:
         state, text = self.state, action.text
         if action.verb != "type" or action.target is None or not text:
             return
         if scene.page.get("type", action.target) == "password" and text not in state.secrets.values():
             state.secrets[f"password_{len(state.secrets) + 1}"] = text
         if any(secret and secret in text for secret in state.secrets.values()):
+            named = any(echoes(step.words, name) for name, secret in state.secrets.items() if secret and secret in text)
+            if not (step.readings or named or scene.page.get("type", action.target) == "password"):
+                raise Halt("a step that was only described would have typed a secret where anyone can read it")
             told = urlsplit(state.given.url or scene.page.url)
             origin = state.tab.origin(scene.page, action.target)
             if (

@@ -136,7 +136,16 @@ async function aim({ document: seenDocument, id, row, seen, live, verb, checked,
   if (verb === "type") return readyToType(element, { x: point.x, y: point.y });
   const unheard = scriptless || /^(hover|select|drop)$/.test(verb) || /^i?frame$/.test(element.localName);
   if (unheard) guard.verdict = "passed";
-  return { x: point.x, y: point.y };
+  return { x: point.x, y: point.y, stray: verb === "click" ? strayPointer(element, point) : null };
+}
+
+/** The way from a point on a list's item to another item, if the list has opened under the resting pointer. */
+function strayPointer(element, { x, y }) {
+  const item = element.closest("li, [role=option]");
+  const other = item?.parentElement?.querySelector(":scope > :hover");
+  if (!other || other === item) return null;
+  const box = other.getBoundingClientRect();
+  return [box.x + box.width / 2 - x, box.y + box.height / 2 - y];
 }
 
 /** What is in the way, and then what holds it: the look may have left the first out. */
