@@ -62,11 +62,12 @@ class _Bench:
             yield _timed(f"`tutor {command}` ready to use", ready(folder, [command, url, *self._flags], sign), 2000)
 
     def steps(self) -> Iterator[str]:
-        async def measure(tab: Tab) -> list[tuple[Cost, Cost]]:
+        async def measure(tab: Tab) -> list[tuple[Cost, Cost, Cost]]:
             return [await one_step(tab, url, self._backend, self._sizes.repeats) for url in self._pages.values()]
 
-        learning, deciding = zip(*_in_browser(measure), strict=True)
-        yield from self._by_elements("Observe and decide", deciding, (50, 400))
+        learning, first, later = zip(*_in_browser(measure), strict=True)
+        yield from self._by_elements("Observe and decide on a new page", first, (50, 400))
+        yield from self._by_elements("Observe and decide", later, (50, 400))
         yield from self._by_elements("Learn from one step", learning, (100, 800))
 
     def keys(self) -> Iterator[str]:

@@ -44,10 +44,10 @@ def _unseen(cell: Cell) -> Cell:
     return replace(cell, shown=tuple(shown))
 
 
-async def one_step(tab: Tab, url: str, backend: str | None, repeats: int) -> tuple[Cost, Cost]:
-    """Learning to click in the row of an input, and then looking and deciding for other inputs."""
+async def one_step(tab: Tab, url: str, backend: str | None, repeats: int) -> tuple[Cost, Cost, Cost]:
+    """Learning to click in the row of an input; then looking and deciding on a page just opened, and once more."""
     cell, learner = (await _shown(tab, url, CHORE, backend)).cells[1], load_backend(backend)
-    learning, deciding = Stopwatch(), Stopwatch()
+    learning, first, later = Stopwatch(), Stopwatch(), Stopwatch()
     task = Task(())
     for _ in range(repeats):
         with learning:
@@ -56,13 +56,14 @@ async def one_step(tab: Tab, url: str, backend: str | None, repeats: int) -> tup
     assert isinstance(step, Step)
     for n in range(repeats):
         await tab.open(url)
-        with deciding:
-            page = await tab.observe()
-            ranking = decide(step, Scene(page, "", {"customer": customer(n)}), learner)
-        target = ranking.votes[0].action.target if sure(ranking) else None
-        if target is None or page.get("id", target) != f"edit{n}":
-            raise TutorError(f"The timed step did not find its target: {ranking.reason}")
-    return median(learning.laps), median(deciding.laps)
+        for deciding in (first, later):
+            with deciding:
+                page = await tab.observe()
+                ranking = decide(step, Scene(page, "", {"customer": customer(n)}), learner)
+            target = ranking.votes[0].action.target if sure(ranking) else None
+            if target is None or page.get("id", target) != f"edit{n}":
+                raise TutorError(f"The timed step did not find its target: {ranking.reason}")
+    return median(learning.laps), median(first.laps), median(later.laps)
 
 
 async def one_session(tab: Tab, url: str, backend: str | None, cells: int, path: Path) -> Cost:

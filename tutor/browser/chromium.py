@@ -41,6 +41,7 @@ _FLAGS = [
     "--no-pings",
     "--disable-smooth-scrolling",
 ]
+_UNSEEN_FLAGS = ["--disable-gpu"]  # where there is no graphics card, imitating one costs more than drawing without
 
 
 class Browser:
@@ -99,7 +100,7 @@ async def launch(*, headless: bool, profile: Path | None = None) -> AsyncIterato
             chromium = await playwright.chromium.launch(
                 executable_path=executable,
                 headless=headless,
-                args=_FLAGS,
+                args=[*_FLAGS, *_UNSEEN_FLAGS * headless],
                 chromium_sandbox=not _is_root(),
                 handle_sigint=False,  # Ctrl-C is for tutor, which may still want the page
             )
