@@ -71,18 +71,18 @@ def contains(scene: Scene, form: Form, element: int) -> bool:
     return (mask := attempt(scene, form)) is not None and bool(mask[element])
 
 
-def sources(scene: Scene, text: str, *, loose: bool = False) -> tuple[Form, ...]:
+def sources(scene: Scene, text: str, *, loose: bool = False, words: str = "") -> tuple[Form, ...]:
     """The values that equal a text: inputs, parts of the request, and what can be made of those."""
 
     def find() -> tuple[Form, ...]:
-        sought, alike = Sought(scene, text=text, loose=loose), bare if loose else str
+        sought, alike = Sought(scene, text=text, words=words, loose=loose), bare if loose else str
         forms = [*_inverted(sought, Type.TEXT)]
         if loose and bare(text) != text.casefold():
             forms += _inverted(replace(sought, text=bare(text)), Type.TEXT)
         given = ((form, attempt(scene, form)) for form in dict.fromkeys(forms))
         return tuple(form for form, value in given if value is not None and alike(value) == alike(text))
 
-    return scene.remember(("sources", text, loose), find) if text and (scene.request or scene.values) else ()
+    return scene.remember(("sources", text, loose, words), find) if text and (scene.request or scene.values) else ()
 
 
 def known(scene: Scene) -> tuple[tuple[Form, str], ...]:

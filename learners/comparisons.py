@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -34,7 +35,7 @@ _NOT_SUPERLATIVE = frozenset(
     "request interest suggest contest invest manifest digest forest harvest protest honest".split()
 )
 _TIMELY = "oldest newest latest earliest recent recently lately soonest date longest"
-_FIGURE = r" (?:\W?\d|the (?:\w+ )?(?:limit|amount|threshold|budget|date)\b)"
+_FIGURE = r" (?:\W?\d|(?:that|so|as) m(?:any|uch)\b|the (?:\w+ )?(?:limit|amount|threshold|budget|date)\b)"
 _STATED = {
     "filter_ge": rf"(?:at least|no less than){_FIGURE}|\d or (?:more|over|above|higher)\b",
     "filter_le": rf"(?:at most|no more than|up to){_FIGURE}|\d or (?:less|fewer|under|below|lower)\b",
@@ -129,6 +130,14 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
     choices += [Form("filter_ne", Form("rows", cell[0]), *cell) for cell in denied_cells(scene, element, sentence)]
     choices += _either(table, without_verb(sentence))
     choices += [Form("best", Form("superlative"))] if superlatives_in(scene.request) else []
+    bounded = [
+        Form(op, Form("rows", column.heading), column.heading, bound)
+        for column in table.columns
+        for op, bound in product(ops, bounds)
+        if op in _BOUNDS and column.kind is not None and _is_measured_in(column, table, bound, sentence)
+    ]
+    choices += bounded
+    within = [rows for rows in bounded if row in getattr(attempt(scene, rows), "indices", ())] * compares(sentence)
     for column in table.columns if ops else ():
         everything, heading = Form("rows", column.heading), column.heading
         if "filter_blank" in ops and echoes(sentence, heading):
@@ -141,14 +150,13 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
             several = [
                 rows for rows in among if rows == everything or len(getattr(attempt(scene, rows), "indices", ())) > 1
             ]
+            several += within[:4]
             if any(rows != everything for rows in several):
                 # The oldest open order is not the oldest order, which happens to be open.
                 several = [rows for rows in several if rows != everything]
                 choices = [choice for choice in choices if choice.op != "best" or isinstance(choice.args[0], Form)]
             orderings = [op for op in ops if op in _ORDERINGS and (not measuring or (op, heading) in measuring)]
             choices += [Form(op, rows, heading) for op in orderings for rows in several]
-            fitting = [bound for bound in bounds if _is_measured_in(column, table, bound, sentence)]
-            choices += [Form(op, everything, heading, bound) for op in ops if op in _BOUNDS for bound in fitting]
     for choice in choices:
         if (rows := attempt(scene, choice)) is not None and row in rows.indices:
             form = Form("in_rows", choice)
@@ -158,11 +166,21 @@ def row_choices(scene: Scene, element: int, sentence: str) -> Iterator[tuple[For
             if choice.op in _ORDERINGS and not measuring and not echoes(sentence, heading := str(choice.args[1])):
                 dated = next(column.kind == "date" for column in table.columns if column.heading == heading)
                 weight.charge("unsaid", 3.0 * (dated != says(f"{sentence} {scene.request}", _TIMELY)))
+            if choice.op in _ORDERINGS and _only_numbers_them(table, str(choice.args[1]), sentence):
+                weight.charge("unsaid", 6.0)
             if choice.op in _BOUNDS and not (
                 _SIGN.search(sentence) or echoes(sentence, str(choice.args[1])) or any(sources_in(choice))
             ):
                 weight.charge("unsaid", 2.0)
             yield form, weight
+
+
+def _only_numbers_them(table: Table, heading: str, sentence: str) -> bool:
+    """The largest order is not the one with the highest number, though that column is headed Order."""
+    texts = table.column(heading).texts
+    serial = heading == table.headers[0] and all(map(str.isdecimal, texts)) and len(set(texts)) == len(texts)
+    rivals = sum(column.kind == "number" for column in table.columns) > 1
+    return serial and rivals and says(sentence, "largest biggest smallest") and not says(sentence, "number id")
 
 
 def _either(table: Table, sentence: str) -> list[Form]:

@@ -25,7 +25,8 @@ SURE = 0.75  # the share of the posterior that must vote for an action
 REWORDED = 0.9  # how likely a control with the same meaning is to be the taught one
 _BY_MARKUP = frozenset(["id", "field", "word", "tag", "role"])
 _PROVISO = re.compile(
-    r"\b(?:not|never|no longer|\w+n't|dont|cannot|unless|except|cancell?ed|undo)\b(?! (?:forget|mind|hesitate))"
+    r"\b(?:not|never|no longer|\w+n't|dont|cannot|unless|except|cancell?ed|undo"
+    r"|(?:any|every)\w+ but|(?:other|rather) than|instead of|apart from)\b(?! (?:forget|mind|hesitate))"
 )
 _ROUTINE = frozenset(["submit", "search", "confirm", "next", "save"])
 
@@ -149,7 +150,7 @@ def _ignored_change(task: Task, request: str) -> tuple[str, str] | None:
 def _provisos(request: str) -> set[str]:
     for span in entities(request):
         request = request.replace(span.text, "") if span.kind != "name" or span.start else request
-    return {"not" if found.endswith("t") and found != "except" else found for found in _PROVISO.findall(fold(request))}
+    return {"not" if found.endswith(("n't", "not", "dont")) else found for found in _PROVISO.findall(fold(request))}
 
 
 def errands(request: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ from dsl import dates, quantities
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt, known, sources
 from dsl.meanings import content_words
-from dsl.operators.values import has_sum
+from dsl.operators.arithmetic import has_sum
 from dsl.page import Page, State
 from dsl.spans import NUMBER
 from dsl.structure import caption, fields, gaps, interactive
@@ -46,7 +46,7 @@ def values(
 ) -> list[tuple[Form | str, Weight]]:
     """The best ways to come by a text, of which one is to keep it as it is."""
     found: list[tuple[Form | str, Weight]] = []
-    for form in sources(scene, text, loose=loose):
+    for form in sources(scene, text, loose=loose, words=sentence):
         weight = weigh(form, scene, sentence)
         if form.op != "join":
             # Whatever is typed from the request is a value, however ordinary a word it is.
@@ -68,9 +68,17 @@ def values(
             fixed.charge(
                 "it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text))
             )  # naming it is no sign
-        if not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence)):
+        if (
+            not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence))
+        ) or (not loose and not includes(sentence, text) and _is_like_an_idle_input(scene, text, sentence)):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
+
+
+def _is_like_an_idle_input(scene: Scene, text: str, sentence: str) -> bool:
+    """A figure that is typed as the words speak of a figure among the inputs was made from it somehow."""
+    named = (value for name, value in scene.values.items() if echoes(sentence, name) and value not in scene.used)
+    return not any(map(str.isalpha, text)) and any(value[:1].isdigit() for value in named)
 
 
 def _is_particular(text: str) -> bool:
@@ -85,6 +93,8 @@ def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool)
         worth = ON_PAGE + ON_PAGE_SAID * (copied or _is_particular(text)) + 4.0 * (len(text) > 24)
         for i in _showing(scene.page, text, field) or _showing_otherwise(scene.page, text):
             yield from _made_of(scene, [i], text, sentence, worth)
+    if not loose and (rows := _quoted_in(scene, text)):
+        yield from _made_of(scene, rows, text, sentence, ON_PAGE + ON_PAGE_SAID)
     if NUMBER.fullmatch(text):
         said = says(f"{sentence} {scene.request}", _ARITHMETIC)
         yield from _made_of(scene, _operands(scene.page, field, said), text, sentence, ON_PAGE + 2 * ON_PAGE_SAID)
@@ -114,7 +124,11 @@ def _made_of(
     """The forms that give a text from what some elements show. Each stands in as an input, and is then described."""
     stand_ins = {Form("input", f"§{i}"): i for i in rows}
     beside = Scene(scene.page, scene.request, {**{f"§{i}": scene.page.content(i) for i in rows}, **scene.values})
-    made = [form for form in sources(beside, text) if not stand_ins.keys().isdisjoint(form.walk())] if rows else []
+    made = (
+        [form for form in sources(beside, text, words=sentence) if not stand_ins.keys().isdisjoint(form.walk())]
+        if rows
+        else []
+    )
     for form in sorted(made, key=lambda form: -weigh(form, beside, sentence).total)[:4]:
         used = list(dict.fromkeys(part for part in form.walk() if part in stand_ins))
         readings = [
@@ -124,7 +138,9 @@ def _made_of(
             own = weigh(form, beside, sentence)
             shown = {fold(beside.evaluate(part)) for part in used}
             given = {value: nats for value, nats in own.credits.items() if value not in shown}
+            # Each value that a longer text quotes is a coincidence of its own.
             whole, weight = form, Weight(own.costs, {text: worth})
+            weight.charge("quoted values", -worth * (form.op == "join"))
             weight.charge("given values", -sum(given.values()))
             for part, described in zip(used, chosen, strict=True):
                 source = Form("text_of", described.form.child())
@@ -157,6 +173,21 @@ def _showing(page: Page, text: str, field: int) -> list[int]:
         near = (j for i in np.flatnonzero(starts)[:20].tolist() for j in (i, int(page["parent"][i])))
         rows = [j for j in near if j >= 0 and page.text_of(j).replace(" ", "") == wanted]
     return sorted(rows, key=lambda i: len(page.content(i)))[:2]
+
+
+def _quoted_in(scene: Scene, text: str) -> list[int]:
+    """The elements whose name, figure or code stands within a longer text, and is none of the run's own values."""
+    page, given = scene.page, [value for _, value in known(scene)]
+
+    def is_data(shown: str) -> bool:
+        telling = sum(map(str.isdigit, shown)) > 2 or (shown.istitle() and " " in shown)
+        return telling and not any(includes(value, shown) or includes(shown, value) for value in given)
+
+    within = page.where(
+        "text", lambda shown: shown in text and shown != text and includes(text, shown) and is_data(shown)
+    )
+    plain = within & ~page.has(State.REQUEST) & ~page.among("role", "heading", "button", "columnheader")
+    return list({page.text_of(i): i for i in np.flatnonzero(plain)[::-1].tolist()}.values())[:2]
 
 
 def _showing_otherwise(page: Page, text: str) -> list[int]:

@@ -14,13 +14,13 @@ import numpy as np
 
 from dsl.forms import Form, Scene, Type, conjuncts
 from dsl.inverse import attempt, contains, known, sources
-from dsl.meanings import FUNCTION_WORDS, meaning
+from dsl.meanings import ACTS, FUNCTION_WORDS, meaning
 from dsl.operators.actions import able
 from dsl.operators.appearance import is_exactly, is_vague
 from dsl.operators.sets import members
 from dsl.page import Page, derived
 from dsl.spans import entities
-from dsl.structure import TOGGLES, caption, fields, is_listed, markup_words, nearby_captions, records
+from dsl.structure import TOGGLES, caption, fields, interactive, is_listed, markup_words, nearby_captions, records
 from dsl.text import bare, fold, includes, words
 from learners.phrases import without_verb
 from learners.sentences import echoes, says
@@ -158,7 +158,8 @@ def _credit(weight: Weight, part: Form, scene: Scene, sentence: str, element: in
         weight.credits["figure"] = LOOK
     if part.op == "mentioned" and element is not None and not able(scene.page, "type")[element]:
         text = scene.page.text_of(element) or scene.page.get("label", element)
-        weight.credits[fold(text)] = min(_worth(scene, text, None), PLAIN_WORD + 2)
+        routine = _is_the_only_act(scene, sentence, element, text)
+        weight.credits[fold(text)] = ROUTINE_WORD if routine else min(_worth(scene, text, None), PLAIN_WORD + 2)
     outer = part if part.operator.gives is Type.TEXT else next(iter(part.args), "")
     shown = attempt(scene, outer) if isinstance(outer, Form) and outer.operator.gives is Type.TEXT else None
     ops = {inner.op for inner in part.walk()}
@@ -216,9 +217,18 @@ def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, va
     if element is None or scene.page.get("role", element) in TOGGLES:
         return False
     own = scene.page.text_of(element)
+    if _is_the_only_act(scene, sentence, element, value):
+        return True
     if part.op == "text" and len(own) > 1 and own.isalpha() and not echoes(own, value):
         return True  # it has a name, and the word is only its icon's
     return part.op == "label" or (part.op == "column" and bool(echoes(sentence, value)))
+
+
+def _is_the_only_act(scene: Scene, sentence: str, element: int, value: str) -> bool:
+    """Where a record has one button, the request's verb chooses nothing."""
+    page, record = scene.page, int(records(scene.page)[element])
+    said = record >= 0 and echoes(sentence, value) and meaning(fold(value)) in ACTS
+    return bool(said and page.count_within(interactive(page))[record] == 1)
 
 
 def _worth(scene: Scene, value: str, source: Form | None) -> float:

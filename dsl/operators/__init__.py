@@ -3,6 +3,7 @@
 from dsl.operators import (
     actions,
     appearance,
+    arithmetic,
     conditions,
     descriptions,
     navigation,
@@ -17,6 +18,7 @@ from dsl.operators import (
 __all__ = [
     "actions",
     "appearance",
+    "arithmetic",
     "conditions",
     "descriptions",
     "navigation",

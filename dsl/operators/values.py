@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from decimal import Decimal
-from itertools import permutations
-from operator import add, mul, sub
 
 import numpy as np
 
-from dsl import dates, quantities
 from dsl.errors import NoValue
 from dsl.forms import Form, Scene, Type, inverse, operator
-from dsl.inverse import Sought, attempt, known
+from dsl.inverse import Sought, known
 from dsl.meanings import ORDINALS
 from dsl.operators.appearance import asked_looks
 from dsl.operators.request import positions_in, spans_of
@@ -25,9 +21,7 @@ from dsl.text import bare, find_whole, fold
 
 E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
-_SUM = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?([-+x×*−]) ?(\d+(?:\.\d+)?)(?![\w-])")
-_TERM = r"(-?\d+(?:\.\d+)?|[a-z_?□])"
-_EQUATION = re.compile(rf"(?<![\w.]){_TERM} ([-+−]) {_TERM} = (-?\d+(?:\.\d+)?)(?![\w-])")
+_FULL_NAME = re.compile(r"[^\s\d]+(?: [^\s\d]+){1,2}")
 _PLACES = dict(enumerate(ORDINALS, 1)) | {-1: "last surname"}
 
 
@@ -118,6 +112,32 @@ def _(sought: Sought) -> Arguments:
     yield from ((form,) for form, text in known(sought.scene) if " " in text and text.replace(" ", "") == sought.text)
 
 
+@operator("digits", (TEXT,), TEXT, "the digits of {0}", "digits only numbers without", cost=2.5)
+def _digits(scene: Scene, text: str) -> str:
+    """Only the digits of a text, as a form may want a phone number."""
+    return "".join(filter(str.isdecimal, text))
+
+
+@inverse("digits")
+def _(sought: Sought) -> Arguments:
+    if sought.text.isdecimal() and len(sought.text) > 4:
+        yield from (
+            (form,) for form, text in known(sought.scene) if not text.isdecimal() and not NUMBER.fullmatch(text)
+        )
+
+
+@operator("initials", (TEXT,), TEXT, "the initials of {0}", "initials initial", cost=4.0)
+def _initials(scene: Scene, text: str) -> str:
+    """The first letter of each word."""
+    return "".join(word[0] for word in text.split())
+
+
+@inverse("initials")
+def _(sought: Sought) -> Arguments:
+    if not sought.loose:
+        yield from ((form,) for form, text in known(sought.scene) if " " in text and sought.text.isalpha())
+
+
 def _longer(sought: Sought) -> Iterator[tuple[Form, str]]:
     return (
         (form, text) for form, text in known(sought.scene) if sought.text in text and bare(sought.text) != bare(text)
@@ -186,7 +206,7 @@ def _(sought: Sought) -> Arguments:
             left = re.search(r"[^\W\d]*\W*$", text[: found.start()])
             right = re.match(r"\s*[^\w\s]|\s*[^\W\d]*", text[found.end() :])
             if left and right and (left[0].strip() or right[0].strip()):
-                yield form, left[0], right[0]
+                yield form, "@" if left[0].endswith("@") else left[0], right[0]
 
 
 @operator("join", (TEXT, TEXT), TEXT, "{0} followed by {1}", "with followed plus", cost=0.5)
@@ -203,6 +223,9 @@ def _(sought: Sought) -> Arguments:
     values = sorted(known(sought.scene), key=lambda pair: -len(pair[1]))
     if any(text == sought.text for _, text in values) or spans_of(sought.scene, sought.text):
         return
+    # A name may be taken apart, as for "Li, Wen" or "wen.li@example.org".
+    names = [(form, text.split()) for form, text in values if _FULL_NAME.fullmatch(text) and text.istitle()]
+    values += [(Form("nth_word", form, k), parts[min(k, 0)]) for form, parts in names for k in (1, -1)]
     for form, text in values:
         for shown, source in ((text, form), (text.lower(), Form("lower", form)), (text.upper(), Form("upper", form))):
             for match in re.finditer(rf"(?<![^\W_]){re.escape(shown)}(?![^\W_])", sought.text):
@@ -218,90 +241,3 @@ def _(sought: Sought) -> Arguments:
         while len(pieces) > 1:
             tail = Form("join", pieces.pop(), tail)
         yield pieces[0], tail
-
-
-@operator(
-    "date", (TEXT, WORD, WORD), TEXT, lambda v, *_: f"{v} as a date or time", "date time day month year", cost=1.0
-)
-def _date(scene: Scene, text: str, order: str, spelling: str) -> str:
-    """A date or time, or a part of one, in another spelling. The order, "dmy" or "mdy", settles 03/04."""
-    return dates.respell(text, order, spelling)
-
-
-@inverse("date")
-def _(sought: Sought) -> Arguments:
-    for form, text in known(sought.scene) if len(sought.text) < 30 else ():
-        for order in dates.orders(text) if text != sought.text else ():
-            yield from ((form, order, spelling) for spelling in dates.SPELLINGS)
-
-
-def _decimal(text: str) -> Decimal:
-    if (value := quantities.number(text)) is None:
-        raise NoValue(f"“{text}” has no number in it")
-    return Decimal(quantities.spell_number(value))
-
-
-@operator("amount", (TEXT, INTEGER), TEXT, "the number in {0}", "number amount digits without", cost=2.0)
-def _amount(scene: Scene, text: str, decimals: int) -> str:
-    """The number in a text, without currency, units or separators, and with at least so many decimals."""
-    value = _decimal(text)
-    return f"{value:.{max(decimals, -int(value.as_tuple().exponent))}f}"
-
-
-def _numbers(sought: Sought) -> list[Form]:
-    wanted = NUMBER.fullmatch(sought.text) and not any(text == sought.text for _, text in known(sought.scene))
-    return [form for form, text in known(sought.scene) if wanted and len(NUMBER.findall(text)) == 1]
-
-
-@inverse("amount")
-def _(sought: Sought) -> Arguments:
-    yield from ((form, len(sought.text.partition(".")[2])) for form in _numbers(sought))
-
-
-def _arithmetic(name: str, combine: Callable[[Decimal, Decimal], Decimal], cues: str) -> None:
-    def run(scene: Scene, one: str, other: str) -> str:
-        return quantities.spell_number(float(combine(_decimal(one), _decimal(other))))
-
-    def invert(sought: Sought) -> Arguments:
-        numbers = _numbers(sought)[:8]
-        stated: list[Form | str] = [*NUMBER.findall(sought.words), *(["2"] if "double" in sought.words else [])]
-        pairs = [*permutations(numbers, 2), *((form, number) for form in numbers for number in stated)]
-        yield from (pair for pair in pairs if name == "minus" or pair[::-1] not in pairs[: pairs.index(pair)])
-
-    def invert_padded(sought: Sought) -> Arguments:
-        if decimals := len(sought.text.partition(".")[2]):
-            sums = (Form(name, *pair) for pair in invert(sought))
-            yield from ((form, decimals) for form in sums if attempt(sought.scene, form) != sought.text)
-
-    run.__doc__ = f"One number {name} another."
-    operator(name, (TEXT, TEXT), TEXT, f"{{0}} {name} {{1}}", cues, cost=4.0)(run)
-    inverse(name)(invert)
-    inverse("amount")(invert_padded)
-
-
-@operator("worked_out", (TEXT,), TEXT, "the result of {0}", "solve result answer calculate work", cost=1.0)
-def _worked_out(scene: Scene, text: str) -> str:
-    """The result of the one sum, difference or product that a text has, such as "12 x 4", or its missing term."""
-    if (equation := _EQUATION.search(text)) and bool(NUMBER.match(equation[1])) != bool(NUMBER.match(equation[3])):
-        one, sign, other, result = equation.groups()
-        if NUMBER.match(other):
-            return str(scene.evaluate(Form("minus" if sign == "+" else "plus", result, other)))
-        return str(scene.evaluate(Form("minus", result, one) if sign == "+" else Form("minus", one, result)))
-    if len(found := _SUM.findall(text)) != 1:
-        raise NoValue(f"“{text}” is not one sum")
-    one, sign, other = found[0]
-    return str(scene.evaluate(Form({"+": "plus", "-": "minus", "−": "minus"}.get(sign, "times"), one, other)))
-
-
-def has_sum(text: str) -> bool:
-    return bool(_SUM.search(text) or _EQUATION.search(text))
-
-
-@inverse("worked_out")
-def _(sought: Sought) -> Arguments:
-    yield from ((form,) for form, text in known(sought.scene) if has_sum(text) and not dates.orders(text))
-
-
-_arithmetic("plus", add, "plus add sum total increase more")
-_arithmetic("minus", sub, "minus subtract less difference remaining reduce take")
-_arithmetic("times", mul, "times multiply product double total")

@@ -9,9 +9,9 @@ from dataclasses import replace
 from msgspec import structs
 
 from dsl.forms import OPERATORS, Form, both
-from dsl.inverse import attempt, contains
+from dsl.inverse import attempt, contains, known
 from dsl.operators.superlatives import superlatives_in
-from dsl.tasks import ForEach, If, Reading, Step
+from dsl.tasks import ForEach, If, Reading, Step, Stop
 from dsl.text import includes, words
 from learners.alignment import Move
 from learners.decide import errands
@@ -36,6 +36,10 @@ from learners.sentences import says
 OVERLAY = Form("overlay")
 _OPPOSITES = {"lower": "upper", "argmin": "argmax", "first": "last", "tick": "untick", "plus": "minus"}
 _ABOUT_IT = re.compile(r"(?:it|that)(?: is|['’]s| says| shows)(?! not| over| under| above| below)\b", re.IGNORECASE)
+_MAKING_SURE = re.compile(
+    r"\b(?:make sure|ensure|verify|check(?= that| it['’]s| it is))(?: that)? (.+?)(?=[,.;]| and | then | before |$)",
+    re.I,
+)
 _SET = r"\b(?:selected|(?:en|dis)abled|(?:in)?activ\w+|on|off|set)\b"
 _STATE = re.compile(rf"\b(?:un)?(?:ticked|checked)\b|\b(?:already|yet)\b.*{_SET}|{_SET} (?:already|yet)\b")
 
@@ -52,7 +56,21 @@ def guarded(block: Block, before: Move | None) -> Block:
             return varied
         if part.condition and ours and not (k and part.instead) and not is_covered(part, block):
             return _conditional(block, part)
-    return _optional(block) if _is_nuisance(move, before) else block
+    return _optional(block) if _is_nuisance(move, before) else _made_sure(block)
+
+
+def _made_sure(block: Block) -> Block:
+    """What the teacher checks before a click, a run checks too, as far as it can be expressed."""
+    move = block.moves[0]
+    if move.op != "click" or move.position or not (said := _MAKING_SURE.search(f"{move.words}. {move.sentence}")):
+        return block
+    if any(includes(said[1], value) for _, value in known(move.scene)):
+        return block  # that is the record's own name, which is checked anyway
+    found = conditions(said[1], move.scene, anchors_of(block.form))
+    if (holding := next((form for form in found if attempt(move.scene, form)), None)) is None:
+        return block
+    refusal = Stop((), f"The lesson says to make sure that {said[1]}, and here that is not so.")
+    return replace(block, nodes=(If(move.cells, holding, (), (refusal,)), *block.nodes))
 
 
 def is_covered(part: Part, block: Block) -> bool:

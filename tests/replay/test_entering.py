@@ -1,4 +1,6 @@
-"""Typed values that are worked out from the page."""
+"""Typed values that are worked out from the page or from an input."""
+
+import pytest
 
 
 def form(shown):
@@ -64,3 +66,40 @@ async def test_a_date_and_an_amount_from_the_page_in_other_spellings(chore):
     await chore.teach(bill("March 23, 2027", "£1,240.50"), lesson + SEND)
     assert await chore.replay(bill("April 3, 2028", "£87.00")) == ("done", ["03/04/2028 87.00"])
     assert await chore.replay(bill("To be agreed", "£87.00")) == ("unsure", [])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "given", "typed", "later", "wanted"),
+    [
+        ("Enter their initials", "Wen Li", "WL", "Ada King", "AK"),
+        ("Enter the name, surname first", "Wen Li", "Li, Wen", "Ada King", "King, Ada"),
+        ("Make up their email", "Wen Li", "wen.li@example.org", "Ada King", "ada.king@example.org"),
+        ("Enter the domain", "wen@foo.org", "foo.org", "ada@bar.com", "bar.com"),
+        ("Enter one more than the value", "3", "4", "7", "8"),
+        ("Enter double the value", "3", "6", "7", "14"),
+        ("Enter the value with 10% off", "200", "180", "70", "63"),
+        ("Enter the date a week later", "2027-03-08", "15/03/2027", "2027-04-28", "05/05/2027"),
+        ("Enter the phone, digits only", "(555) 014-2277", "5550142277", "(020) 794-6000", "0207946000"),
+        ("Enter the value in Fahrenheit", "100", "212", "20", None),
+    ],
+)
+async def test_a_value_that_is_made_from_an_input(chore, sentence, given, typed, later, wanted):
+    await chore.teach(form(""), f"/input value '{given}'\n{sentence}\n/type input '{typed}'\n{SEND}")
+    assert await chore.replay(value=later) == (("done", [wanted]) if wanted else ("unsure", []))
+
+
+def orders(chore, *rows):
+    return form(chore.table(["Order", "Customer", "Total"], rows))
+
+
+async def test_a_note_that_quotes_the_record(chore):
+    lesson = f"/input order 1002\nwrite a note\n/type input 'Order 1002 for Bo Park is late'\n{SEND}"
+    await chore.teach(orders(chore, ["1001", "Ann Lee", "$1"], ["1002", "Bo Park", "$8"]), lesson)
+    page = orders(chore, ["2004", "Di Fox", "$6"], ["2005", "Ed Wu", "$2"], ["2006", "Flo Ray", "$3"])
+    assert await chore.replay(page, order="2004") == ("done", ["Order 2004 for Di Fox is late"])
+
+
+async def test_the_largest_order_is_not_the_one_with_the_highest_number(chore):
+    lesson = f"Enter the name of the customer with the largest order\n/type input 'Bo Park'\n{SEND}"
+    await chore.teach(orders(chore, ["1001", "Ann Lee", "$1"], ["1002", "Bo Park", "$8"]), lesson)
+    assert await chore.replay(orders(chore, ["2004", "Di Fox", "$6"], ["2005", "Ed Wu", "$2"])) == ("done", ["Di Fox"])

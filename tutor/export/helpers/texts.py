@@ -67,7 +67,8 @@ def ordinal_in(text: str) -> str:
 
 
 def between(text: str, left: str, right: str) -> str:
-    if not (found := re.search(f"{re.escape(left) or '^'}(.+?){re.escape(right) or '$'}", text, re.DOTALL)):
+    ending = r"(?:[,.;!](?!\S)|$)" if right in (",", ".") and left.endswith(" ") else re.escape(right) or "$"
+    if not (found := re.search(f"{re.escape(left) or '^'}(.+?){ending}", text, re.DOTALL)):
         raise Stopped(f"The text has nothing between {left!r} and {right!r}.")
     return found[1].strip()
 
