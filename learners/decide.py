@@ -25,7 +25,7 @@ SURE = 0.75  # the share of the posterior that must vote for an action
 REWORDED = 0.9  # how likely a control with the same meaning is to be the taught one
 _BY_MARKUP = frozenset(["id", "field", "word", "tag", "role"])
 _PROVISO = re.compile(
-    r"\b(?:not|never|no longer|\w+n't|dont|cannot|unless|except|cancell?ed|undo"
+    r"\b(?:not|never|no longer|\w+n't|dont|cannot|unless|except|without|cancell?ed|undo"
     r"|(?:any|every)\w+ but|(?:other|rather) than|instead of|apart from)\b(?! (?:forget|mind|hesitate))"
 )
 _ROUTINE = frozenset(["submit", "search", "confirm", "next", "save"])

@@ -207,7 +207,8 @@ def _is_incidental(part: Form, scene: Scene, element: int | None, value: str) ->
 def _is_wording(part: Form, scene: Scene, sentence: str, element: int | None, value: str, anchor: bool) -> bool:
     """In "change the tier", said of a request for "the Gold tier", tier is the field's name and no value."""
     if part.op in PARTS or part.op in ("id", "not"):
-        return True
+        chosen = element is not None and scene.page.get("role", element) in TOGGLES and part.op == "includes"
+        return not (chosen and fold(caption(scene.page, element or 0)).startswith(f"{fold(value)} ("))
     if anchor and element is not None:
         if not includes(caption(scene.page, element), value):
             return True  # only its markup has the word

@@ -15,6 +15,7 @@ from dsl.spans import NUMBER, quoted
 from dsl.text import bare, includes
 
 E, TEXT, TRUTH = Type.ELEMENTS, Type.TEXT, Type.TRUTH
+_YES, _NO = ("yes", "true", "y", "1", "x", "on"), ("no", "false", "n", "0", "off", "")
 _MONTH = re.compile(r"\d{4}-\d\d")
 
 
@@ -57,6 +58,14 @@ def _equals(scene: Scene, one: str, other: str) -> bool:
     """Whether two texts are the same but for case, or are the same number."""
     numbers = NUMBER.fullmatch(one.strip()) and NUMBER.fullmatch(other.strip()) and "0" not in (one[0], other[0])
     return quantities.number(one) == quantities.number(other) if numbers else bare(one) == bare(other)
+
+
+@operator("affirmed", (TEXT,), TRUTH, "{0} says yes", "yes wants true")
+def _affirmed(scene: Scene, answer: str) -> bool:
+    """Whether a cell says yes, true, y, 1, x or on, and not no, false, n, 0, off or nothing."""
+    if bare(answer) not in _YES + _NO:
+        raise NoValue(f"“{answer}” is neither yes nor no")
+    return bare(answer) in _YES
 
 
 @operator("less", (TEXT, TEXT), TRUTH, "{0} is below {1}", "less under below before")

@@ -9,7 +9,7 @@ import numpy as np
 
 from dsl.errors import NoValue
 from dsl.forms import Form, Scene, Type, inverse, operator
-from dsl.inverse import Sought, known
+from dsl.inverse import Sought, known, sources
 from dsl.meanings import ORDINALS
 from dsl.operators.appearance import asked_looks
 from dsl.operators.request import positions_in, spans_of
@@ -22,6 +22,7 @@ from dsl.text import bare, find_whole, fold
 E, TEXT, WORD, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.INTEGER
 Arguments = Iterator[tuple[Form | str | int, ...]]
 _FULL_NAME = re.compile(r"[^\s\d]+(?: [^\s\d]+){1,2}")
+_OPTION_PARTS = re.compile(r"[()\[\]<>|·:,]| [-–—/] ")
 _PLACES = dict(enumerate(ORDINALS, 1)) | {-1: "last surname"}
 
 
@@ -73,6 +74,24 @@ def _how_many(scene: Scene, counted: Mask) -> str:
 def _(sought: Sought) -> Arguments:
     if sought.text.isdecimal():
         yield from ((form,) for form in asked_looks(sought.scene))
+
+
+@operator("option_for", (TEXT,), TEXT, "the option for {0}", "option choose pick", cost=1.5)
+def _option_for(scene: Scene, value: str) -> str:
+    """The one option of a drop-down that has a value as one of its parts, as "France (FR)" has France and FR."""
+    offered = {option for options in scene.page.options.values() for option in options}
+    fitting = [option for option in offered if value.strip() and bare(value) in map(bare, _OPTION_PARTS.split(option))]
+    if len(fitting) != 1:
+        raise NoValue(f"{len(fitting) or 'no'} options are for “{value}”")
+    return fitting[0]
+
+
+@inverse("option_for")
+def _(sought: Sought) -> Arguments:
+    if sought.loose and len(pieces := _OPTION_PARTS.split(sought.text)) > 1 and sought.scene.page.options:
+        yield from (
+            (form,) for piece in pieces if piece.strip() for form in sources(sought.scene, piece.strip(), loose=True)
+        )
 
 
 @operator("the_item", (Type.LIST,), TEXT, "{0}", cost=0.0)

@@ -13,7 +13,7 @@ from learners.alignment import Move, script
 from learners.lesson import Cell
 from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, continues, parts, quantifies, repeats, says_again
 from learners.prior import is_bound
-from learners.procedures import cases, described, guards, listing, nesting, repeating, revealing, steering
+from learners.procedures import cases, described, guards, listing, nesting, repeating, revealing, steering, switches
 from learners.procedures.blocks import Block, inexpressible, uses
 from learners.procedures.conditions import about_request, is_absence
 from learners.procedures.steps import Learned, Learner, set_of
@@ -89,12 +89,14 @@ class _Builder:
             or revealing.reveal(learner, moves)
             or steering.persistence(learner, moves)
         )
+        if not learned and (
+            whole := switches.by_input(learner, moves[0], moves[1:]) or self._branching_loop(at, moves)
+        ):
+            inside = tuple(line for line in self.lines[at : at + whole.count] if isinstance(line, Move))
+            self.blocks.append(Block(whole.nodes, inside))  # its conditions are all within it already
+            self.earlier += inside
+            return whole.count
         if not learned and not self.in_pass:
-            if loop := cases.by_cases(learner, moves) or nesting.nested_loop(learner, self.lines[at:], self._pass):
-                inside = tuple(line for line in self.lines[at : at + loop.count] if isinstance(line, Move))
-                self.blocks.append(Block(loop.nodes, inside))  # its conditions are all within it already
-                self.earlier += inside
-                return loop.count
             learned = repeating.repetition(learner, moves, again=after is not None and says_again(after.sentence))
         learned = learned or self._single(moves)
         taken, left = moves[: learned.count], moves[learned.count :]
@@ -107,6 +109,11 @@ class _Builder:
                 self._asides(cell, sentence)
         self.earlier += taken
         return learned.count
+
+    def _branching_loop(self, at: int, moves: Sequence[Move]) -> Learned | None:
+        if self.in_pass:
+            return None
+        return cases.by_cases(self.learner, moves) or nesting.nested_loop(self.learner, self.lines[at:], self._pass)
 
     def _single(self, moves: Sequence[Move]) -> Learned:
         move, search = moves[0], None

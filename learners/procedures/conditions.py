@@ -39,7 +39,10 @@ _ABSENT = re.compile(
     r"|found|find|listed|exist|shown|showing|visible|see|(?:in|on) the (?:list|table|results|page)))\b"
 )
 NUISANCES = "cookie cookies consent banner popup newsletter advert survey tour"
-_YES = ("yes", "true", "y", "1")
+_NO = frozenset(["no", "false"])
+_OR_MORE = re.compile(
+    r"(\W?\d[\d.,]*)((?: \w+)?) or (?:(more|over|above|higher|longer)|less|fewer|under|below|lower)\b"
+)
 
 
 def any_of(forms: Sequence[Form]) -> Form:
@@ -107,6 +110,7 @@ def alternatives(text: str) -> list[str]:
 def conditions(text: str, scene: Scene, anchors: Sequence[Form] = ()) -> Iterator[Form]:
     """The forms that a condition may mean, likeliest first. `anchors` say which record "it" is."""
     text = re.sub(r",? instead\b", "", text)
+    text = _OR_MORE.sub(lambda found: f"{found[2]} {'at least' if found[3] else 'at most'} {found[1]}", text)
     plain = re.sub(r"no (?:more|less) than", "", text)
     for form in _positive(text, scene, anchors):
         yield negated(form) if _NEGATION.search(re.sub(r'"[^"]*"', "", plain)) else form
@@ -178,8 +182,8 @@ def _predicates(text: str, subject: Form, scene: Scene) -> Iterator[Form]:
     elif subject.op == "input" and (says(text, _GIVEN) or re.search(r"\bthere(?: is|'s)\b|\b(?:has|have)\b", text)):
         if len(content_words(text)) <= len(words(str(subject.args[0]))) + 2 and not says(text, "been"):
             yield negated(Form("equals", subject, ""))
-    elif value.casefold() in (*_YES, "no", "false", "n", "0") and not {"no", "false"} & set(alternatives(text)):
-        yield any_of([Form("equals", subject, word) for word in _YES])
+    elif value and attempt(scene, yes := Form("affirmed", subject)) is not None and _NO.isdisjoint(alternatives(text)):
+        yield yes
     elif options := alternatives(text):
         # "If the invoice is overdue" is about the record that the input names, not about the input's text.
         identifies = subject.op == "input" and (any(map(str.isdigit, value)) or _names_a_record(value, scene))

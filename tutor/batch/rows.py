@@ -116,7 +116,7 @@ def _refuse_missing(names: list[str], session: Session, work: Work, sheet: Sheet
 def _was_shown(session: Session, value: str) -> bool:
     """An idle input that a page showed only says again which record is meant. Any other had a use that was missed."""
     pages = (shown.scene.page for cell in session.cells for shown in cell.shown)
-    return any(includes(text, value) for page in pages for text in page.strings)
+    return len(value) > 3 and any(includes(text, value) for page in pages for text in page.strings)
 
 
 def _password_sources(session: Session, task: Task) -> list[Form] | None:

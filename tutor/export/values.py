@@ -41,6 +41,7 @@ _TEMPLATES = {
     "minus": "digits(number({0}) - number({1}))",
     "times": "digits(number({0}) * number({1}))",
     "equals": "same_text({0}, {1})",
+    "affirmed": "says_yes({0})",
     "less": "size({0}) < size({1})",
     "unless": "not ({0})",
     "either": "{0} or {1}",

@@ -93,6 +93,13 @@ def same_text(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
 
 
+def says_yes(answer: str) -> bool:
+    yes, no = ("yes", "true", "y", "1", "x", "on"), ("no", "false", "n", "0", "off", "")
+    if answer.strip().casefold() not in yes + no:
+        raise Stopped(f"{answer!r} is neither yes nor no.")
+    return answer.strip().casefold() in yes
+
+
 def size(text: str) -> Decimal:
     """What a number or an ISO date is compared by."""
     return Decimal(text.replace("-", "")) if re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text) else number(text)
