@@ -10,12 +10,13 @@ import numpy as np
 
 from dsl import dates, quantities
 from dsl.forms import Form, Scene
+from dsl.grids import column_names
 from dsl.inverse import attempt, known, sources
 from dsl.meanings import content_words
 from dsl.operators.arithmetic import has_sum
 from dsl.page import Page, State
 from dsl.spans import NUMBER
-from dsl.structure import caption, fields, gaps, interactive
+from dsl.structure import caption, fields, gaps, interactive, is_listed, records
 from dsl.text import fold, includes, words
 from learners.comparisons import aggregates
 from learners.prior import SOURCES, TEXTUAL, UNEXPLAINED, Weight, sources_in, weigh
@@ -62,15 +63,15 @@ def values(
         if not any(fold(text) == fold(value) for _, value in known(scene)):
             found += _worked_out(scene, text, sentence, field, loose)
         if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
-            meant = not _FROM_PAGE.isdisjoint(words(sentence)) or (
-                _is_particular(text) and not includes(sentence, text)
+            meant = not _FROM_PAGE.isdisjoint(words(sentence)) or any(
+                _is_no_accident(scene, i, field, text, sentence) for i in _sources_on_page(scene.page, text, field)
             )
-            fixed.charge(
-                "it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text))
-            )  # naming it is no sign
-        if (
-            not loose and not includes(sentence, text) and (says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence))
-        ) or (not loose and not includes(sentence, text) and _is_like_an_idle_input(scene, text, sentence)):
+            # Words that spell the text out would otherwise win it for the literal.
+            fixed.charge("it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text)))
+        derived = (
+            says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence) or _is_like_an_idle_input(scene, text, sentence)
+        )
+        if derived and not loose and not includes(sentence, text):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
 
@@ -81,17 +82,35 @@ def _is_like_an_idle_input(scene: Scene, text: str, sentence: str) -> bool:
     return not any(map(str.isalpha, text)) and any(value[:1].isdigit() for value in named)
 
 
-def _is_particular(text: str) -> bool:
-    """A date, an amount or a code does not stand on the page by chance."""
-    return sum(map(str.isdigit, text)) >= 4
+def _is_no_accident(scene: Scene, i: int, field: int, text: str, sentence: str) -> bool:
+    """Whether the words name the column that shows a text, or it is a date, code or name outside other records."""
+    headings, columns = column_names(scene.page)
+    heading = headings[columns[i]] if columns[i] >= 0 else "#"
+    if includes(sentence, text) or (not heading.startswith("#") and not _is_of_this_run(scene, i, field)):
+        return False
+    named = columns[i] != columns[field] and echoes(sentence, heading)
+    return bool(named) or sum(map(str.isdigit, text)) >= 4 or (text.istitle() and " " in text)
+
+
+def _is_of_this_run(scene: Scene, i: int, field: int) -> bool:
+    """Whether a cell's row holds the field, or one of the run's values."""
+    page, record = scene.page, int(records(scene.page)[i])
+    if not is_listed(page, i):
+        return True
+    return page.holds(record, field) or any(includes(page.text_of(record), value) for _, value in known(scene))
+
+
+def _sources_on_page(page: Page, text: str, field: int) -> list[int]:
+    return _showing(page, text, field) or _showing_otherwise(page, text)
 
 
 def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool) -> Iterator[tuple[Form, Weight]]:
     copied = not _FROM_PAGE.isdisjoint(words(sentence)) or says(sentence, "copy paste word")
     # An option, or a text that the sentence spells out, is on the page anyway.
     if copied or not (loose or includes(sentence, text)):
-        worth = ON_PAGE + ON_PAGE_SAID * (copied or _is_particular(text)) + 4.0 * (len(text) > 24)
-        for i in _showing(scene.page, text, field) or _showing_otherwise(scene.page, text):
+        for i in _sources_on_page(scene.page, text, field):
+            meant = copied or _is_no_accident(scene, i, field, text, sentence)
+            worth = ON_PAGE + ON_PAGE_SAID * meant + 4.0 * (len(text) > 24)
             yield from _made_of(scene, [i], text, sentence, worth)
     if not loose and (rows := _quoted_in(scene, text)):
         yield from _made_of(scene, rows, text, sentence, ON_PAGE + ON_PAGE_SAID)
@@ -172,7 +191,7 @@ def _showing(page: Page, text: str, field: int) -> list[int]:
         starts = page.where("text", lambda shown: wanted.startswith(shown.replace(" ", "")))
         near = (j for i in np.flatnonzero(starts)[:20].tolist() for j in (i, int(page["parent"][i])))
         rows = [j for j in near if j >= 0 and page.text_of(j).replace(" ", "") == wanted]
-    return sorted(rows, key=lambda i: len(page.content(i)))[:2]
+    return sorted(rows, key=lambda i: (len(page.content(i)), records(page)[i] != records(page)[field]))[:2]
 
 
 def _quoted_in(scene: Scene, text: str) -> list[int]:

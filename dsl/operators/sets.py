@@ -105,6 +105,13 @@ def _(sought: Sought) -> Iterator[tuple[()]]:
         yield ()
 
 
+@operator("in_turn", (E,), E, "{0} whose turn it is", cost=3.0)
+def _in_turn(scene: Scene, among: Mask) -> Mask:
+    """The member that a loop deals with next, or its last once none is left."""
+    rows = things(scene.page, among).tolist()
+    return scene.page.only([i for i in rows if i not in scene.done][:1] or rows[-1:])
+
+
 @operator("first", (E,), E, lambda s: f"first {noun_phrase(s)}", "first top 1st topmost leftmost", cost=3.5)
 def _first(scene: Scene, among: Mask) -> Mask:
     """The first of a set, in reading order."""

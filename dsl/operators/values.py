@@ -175,7 +175,8 @@ def _nth_word(scene: Scene, text: str, k: int) -> str:
 @inverse("nth_word")
 def _(sought: Sought) -> Arguments:
     for form, text in _longer(sought):
-        yield from ((form, k) for k in (-1, *range(1, min(len(text.split()), 60))))
+        if not text.startswith(f"{sought.text}, "):  # all before the comma is meant, however many words
+            yield from ((form, k) for k in (-1, *range(1, min(len(text.split()), 60))))
 
 
 @operator("word_number", (TEXT, TEXT), TEXT, "the word of {0} at {1}", "word position", cost=1.0)
@@ -225,7 +226,8 @@ def _(sought: Sought) -> Arguments:
             left = re.search(r"[^\W\d]*\W*$", text[: found.start()])
             right = re.match(r"\s*[^\w\s]|\s*[^\W\d]*", text[found.end() :])
             if left and right and (left[0].strip() or right[0].strip()):
-                yield form, "@" if left[0].endswith("@") else left[0], right[0]
+                # What comes before a comma or an at sign is data too.
+                yield form, re.sub(r".+(?=@$|, $)", "", left[0]), right[0]
 
 
 @operator("join", (TEXT, TEXT), TEXT, "{0} followed by {1}", "with followed plus", cost=0.5)

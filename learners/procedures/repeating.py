@@ -15,11 +15,12 @@ from dsl.inverse import attempt, sources
 from dsl.meanings import CARDINALS
 from dsl.page import Page
 from dsl.structure import is_listed, records, targets
-from dsl.tasks import ForEach, Node, Stop
+from dsl.tasks import ForEach, Node, Step, Stop
 from dsl.text import fold, includes, words
 from learners.alignment import Move
 from learners.phrases import continues, quantifies, repeats, without_verb
 from learners.prior import is_bound
+from learners.procedures.copying import with_each_row_s_value
 from learners.procedures.listing import for_items, item_text, lists_for
 from learners.procedures.passes import Passes, body_of, runs, said_pass
 from learners.procedures.revealing import NEXT_PAGE, one_page_only, turns_page
@@ -90,6 +91,10 @@ def _for_elements(learner: Learner, found: Passes, said: bool, rest: Sequence[Mo
     if (count := _how_many(found)) is not None:
         first = first.within(done=frozenset(range(max(group) + 1, len(first.page))))  # the rest were not to be done
     lead = learner.step(replace(first, words=words_of([first, *about_all])), [*found.passes[0][1:], *rest], group)
+    if isinstance(lead, Step) and first.op in ("type", "select"):
+        lead = with_each_row_s_value(lead, found.leads)
+        if isinstance(lead, Stop) and said:
+            return (lead,)
     if isinstance(lead, Stop):
         return (lead,) if said and len(found.leads) > 1 else ()
     over = set_of(lead.readings[0].form)

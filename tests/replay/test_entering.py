@@ -103,3 +103,29 @@ async def test_the_largest_order_is_not_the_one_with_the_highest_number(chore):
     lesson = f"Enter the name of the customer with the largest order\n/type input 'Bo Park'\n{SEND}"
     await chore.teach(orders(chore, ["1001", "Ann Lee", "$1"], ["1002", "Bo Park", "$8"]), lesson)
     assert await chore.replay(orders(chore, ["2004", "Di Fox", "$6"], ["2005", "Ed Wu", "$2"])) == ("done", ["Di Fox"])
+
+
+def parts(*rows, user="Ann Lee"):
+    body = "".join(f"<tr><td>{name}<td>{need}<td><input aria-label=Order id={name}>" for name, need in rows)
+    filled = "did(...$$('input').filter(one => one.value).map(one => one.id + '=' + one.value))"
+    return f"""<p>Signed in as <b>{user}</b><table><tr><th>Part<th>Needed<th>Order{body}</table>
+    <label>Note <input id=note></label> <button onclick="{filled}">Send</button>"""
+
+
+@pytest.mark.parametrize(
+    ("lesson", "given", "sent"),
+    [
+        ("/input part Bolt\nOrder what is needed of the part\n/type '#Bolt' 12", {"part": "Rod"}, "Rod=2"),
+        ("For every part, copy Needed into Order\n/type '#Bolt' 12\n/type '#Nut' 3", {}, "Pin=6 Rod=2 Cap=4"),
+        ("Put my name in the note\n/type '#note' 'Ann Lee'", {}, "note=Bo Park"),
+    ],
+)
+async def test_a_value_from_the_page_that_the_words_only_point_to(chore, lesson, given, sent):
+    await chore.teach(parts(("Bolt", 12), ("Nut", 3)), f"{lesson}\n{SEND}")
+    assert await chore.replay(parts(("Pin", 6), ("Rod", 2), ("Cap", 4), user="Bo Park"), **given) == ("done", [sent])
+
+
+@pytest.mark.parametrize(("typed", "wanted"), [("York", "St Ives"), ("YO1 7HH", "TR26 1AB")])
+async def test_either_side_of_a_comma(chore, typed, wanted):
+    await chore.teach(form(""), f"/input place 'York, YO1 7HH'\nEnter that part\n/type input '{typed}'\n{SEND}")
+    assert await chore.replay(place="St Ives, TR26 1AB") == ("done", [wanted])
