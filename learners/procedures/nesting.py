@@ -110,6 +110,6 @@ def _further_passes(first: Move, lines: Sequence[Line], length: int) -> tuple[li
 def _is_part_of(move: Move, this: Sequence[Line], first: Sequence[Line]) -> bool:
     """A later pass is over once it has done what the first one ended with."""
     done, ending = _moves(this), _moves(first)[-1]
-    over = len(done) > 1 and done[-1].name == ending.name and alike(ending, done[-1])
+    over = ending is first[0] or (len(done) > 1 and done[-1].name == ending.name and alike(ending, done[-1]))
     known = any(one.name == move.name and alike(one, move) for one in _moves(first)[1:])
     return move.cells == done[0].cells or (not over and (known or _branches(move, this[0])))

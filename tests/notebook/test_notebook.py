@@ -46,7 +46,7 @@ async def test_the_arrows_choose_the_action_and_marks_follow(notebook, site, tab
     monkeypatch.setattr(tab, "mark", lambda page, labels: marked.append(labels) or mark(page, labels))
     buttons = "".join(f"<button onclick='document.title = innerText'>Save {x}</button>" for x in ("draft", "copy"))
     async with notebook(site.page(buttons)) as person:
-        await person.press("Click the save draft or copy button")
+        await person.press("Click the save button")
         assert marked[-1] == person.page.marks and len(marked[-1]) == 2
         second = person.actions.ranked.votes[1][1]
         await person.press("<down>", "<ctrl+g>")

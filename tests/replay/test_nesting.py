@@ -110,3 +110,16 @@ async def test_a_condition_on_each_item_of_a_list(chore):
     await chore.teach(page(bolt="sold out", nut="in stock"), lesson)
     stock = page(pin="in stock", cog="sold out", rod="sold out")
     assert await chore.replay(stock, parts="pin, cog, rod") == ("done", ["cog", "rod"])
+
+
+async def test_a_condition_after_a_loop_is_not_in_its_last_pass(chore):
+    boxes = "".join(f"<p><label><input type=checkbox id={x}>{x}</label>" for x in ("Ash", "Elm", "Oak"))
+    page = boxes + """<button onclick="did(...$$(':checked').map(box => box.id))">Save</button>"""
+    lesson = """/goal Select Ash, Oak and save
+        Tick each tree that the request lists
+        /click '#Ash'
+        /click '#Oak'
+        If the request says save, click Save
+        /click button"""
+    await chore.teach(page, lesson)
+    assert await chore.replay(request="Select Elm, Oak and save") == ("done", ["Elm Oak"])

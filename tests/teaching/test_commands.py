@@ -192,3 +192,21 @@ def test_addresses_as_people_type_them():
     assert address(__file__).startswith("file:///")
     with pytest.raises(TutorError, match="neither"):
         address("my shop")
+
+
+async def test_the_last_action_is_kept_when_teaching_ends_as_an_earlier_one_is_being_learned(teaching_on, monkeypatch):
+    monkeypatch.setattr("tutor.browser.recording.CLICK_SECONDS", 0.01)
+    async with teaching_on("<button id=a>One</button><button id=b>Two</button>") as teaching:
+        keep, begun, ended = teaching.keep, asyncio.Event(), asyncio.Event()
+
+        async def slowly(*args, **more):
+            begun.set()
+            await ended.wait()
+            return await keep(*args, **more)
+
+        monkeypatch.setattr(teaching, "keep", slowly)
+        await teaching.tab._windows.newest.click("#a")
+        await begun.wait()
+        await teaching.tab._windows.newest.click("#b")
+        asyncio.get_running_loop().call_soon(ended.set)
+    assert len(store.load(teaching.path).cells[0].shown) == 2

@@ -77,7 +77,8 @@ class Teaching:
 
     async def __aexit__(self, *_: object) -> None:
         try:
-            if not self._lock.locked():
+            # The follower's turns are short, and what it is keeping may not be the last thing that the person did.
+            if not self._lock.locked() or self._follower.owns(self._holder):
                 async with self.turn():
                     pass  # a turn begins by keeping what the person did last
         finally:

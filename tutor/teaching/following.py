@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dsl.errors import TutorError
 from tutor.browser import Recorded, Recording
@@ -16,6 +16,7 @@ from tutor.browser.errors import BrowserClosed
 if TYPE_CHECKING:
     from tutor.teaching.core import Teaching
 
+_TASKS = "follower"
 _EFFECT = 2.0  # the most seconds to wait for what a person's action started
 _BETWEEN_LOOKS = 0.25  # seconds, so that a page that never rests does not keep a core busy
 
@@ -39,6 +40,10 @@ class Follower:
             self._task.cancel()
             await asyncio.wait([self._task])
 
+    @staticmethod
+    def owns(task: asyncio.Task[Any] | None) -> bool:
+        return task is not None and task.get_name() == _TASKS
+
     async def catch_up(self) -> None:
         """Keep all that the person has done so far, so that it comes before what they ask for next. Needs the turn."""
         if self._recording:
@@ -51,11 +56,11 @@ class Follower:
         try:
             async with self._teaching.tab.recording() as self._recording, asyncio.TaskGroup() as tasks:
                 listening.set()
-                watching = tasks.create_task(self._watch())
+                watching = tasks.create_task(self._watch(), name=_TASKS)
                 with suppress(BrowserClosed):
                     async for recorded in self._recording:
                         self._waiting.append(recorded)
-                        tasks.create_task(self._keep_in_turn())
+                        tasks.create_task(self._keep_in_turn(), name=_TASKS)
                 watching.cancel()
             self._teaching.tell("The browser was closed. All that you taught is saved.")
         except* Exception as errors:  # nobody awaits this task, so this is the only way for the person to hear of it
