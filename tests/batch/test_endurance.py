@@ -94,7 +94,7 @@ def test_killing_tutor_or_its_browser_loses_no_result_and_repeats_no_row(desk, c
     assert_nothing_lost_or_repeated(desk, runs, count, kills * jobs)
     _, alive = psutil.wait_procs(started, 30)
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
-    print("FIGURE", count, kills, jobs, Counter(line["status"] for line in runs[-1].rows.values()))
+    print(Counter(line["status"] for line in runs[-1].rows.values()))
 
 
 async def test_a_row_whose_browser_another_worker_closes_has_a_result(desk):
@@ -124,7 +124,10 @@ def test_memory_is_flat_over_two_thousand_rows(desk):
             whole.append(sum(sizes) / 1e6)
         assert process.wait() == 0
     # Rows 200 to 600 against the last 400: each span has two whole lives of a browser context.
-    print("FIGURE", [(median(sizes[10:30]), median(sizes[-20:]), max(sizes)) for sizes in (own, whole)])
+    print(
+        "MB early, late and at most:",
+        [(median(sizes[10:30]), median(sizes[-20:]), max(sizes)) for sizes in (own, whole)],
+    )
     assert median(own[-20:]) < median(own[10:30]) + 10
     assert median(whole[-20:]) < median(whole[10:30]) * 1.15
 

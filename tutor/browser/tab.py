@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Coroutine, Iterable, Mapping
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -74,6 +75,8 @@ class Tab:
             self._windows = await isolation.new_windows(self._browser, self._state, headless=self._headless)
             if self._recording:
                 await self._recording.attach(self._windows)
+            if not self._runs % RUNS_PER_CONTEXT:
+                gc.collect()  # the old context's objects refer to each other, and are too old to be looked at soon
         self._runs += 1
         self._observer.last = Page.of([], url=url)
         self._windows.leaving = True
