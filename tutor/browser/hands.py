@@ -205,6 +205,8 @@ class Hand:
                 await handle.dispose()
             else:
                 async with self._window.expect_file_chooser(timeout=CHOOSER_SECONDS * 1000) as opening:
+                    # Playwright does not wait for the page to start intercepting, and a raw click can overtake that.
+                    await call(self._aftermath.frame, "verdict")
                     await self._pointer(aim)
                 await call(self._aftermath.frame, "disarm")
                 await (await opening.value).set_files(paths)
