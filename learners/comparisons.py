@@ -85,10 +85,14 @@ def denied_cells(scene: Scene, element: int, sentence: str) -> list[tuple[str, s
     return [
         (column.heading, text)
         for column in table.columns
-        for text in list(dict.fromkeys(column.texts))[:60]
+        for text in _some_texts(column)
         if len(text) > 2 and any(bare(said).startswith(bare(text)) and includes(said, text) for said in denials)
         if not any(fold(text) in fold(theirs.texts[row]) for theirs in table.columns)
     ]
+
+
+def _some_texts(column: Column) -> list[str]:
+    return list(dict.fromkeys(column.texts))[:60]
 
 
 def _selections(scene: Scene, table: Table, heading: str, sentence: str, row: int | None) -> list[Form]:
@@ -99,7 +103,7 @@ def _selections(scene: Scene, table: Table, heading: str, sentence: str, row: in
         denied = denied_cells(scene, table.row_elements[row], sentence)
         found += [Form("filter_ne", everything, *cell) for cell in denied]
     for column in table.columns:
-        for text in [column.texts[row]] if row is not None else list(dict.fromkeys(column.texts))[:60]:
+        for text in [column.texts[row]] if row is not None else _some_texts(column):
             named: list[Form | str] = [text] if len(text) > 2 and includes(without_verb(sentence), text) else []
             values = [*sources(scene, text, loose=True)[:1]] or named
             if len(set(column.texts)) == 1 and not any(isinstance(v, Form) and v.op == "input" for v in values):
@@ -187,7 +191,7 @@ def _either(table: Table, sentence: str) -> list[Form]:
     """ "Overdue or Paid": two values of one column."""
     found = []
     for column in table.columns if says(sentence, "or") else ():
-        named = [text for text in list(dict.fromkeys(column.texts))[:60] if len(text) > 2 and includes(sentence, text)]
+        named = [text for text in _some_texts(column) if len(text) > 2 and includes(sentence, text)]
         found += [Form("filter_either", Form("rows", column.heading), column.heading, *named)] * (len(named) == 2)
     return found
 

@@ -64,7 +64,7 @@ def values(
             found += _worked_out(scene, text, sentence, field, loose)
         if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
             meant = not _FROM_PAGE.isdisjoint(words(sentence)) or any(
-                _is_no_accident(scene, i, field, text, sentence) for i in _sources_on_page(scene.page, text, field)
+                _is_no_accident(scene, i, field, text, sentence) for i in _sources_on_page(scene, text, field)
             )
             # Words that spell the text out would otherwise win it for the literal.
             fixed.charge("it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text)))
@@ -100,15 +100,18 @@ def _is_of_this_run(scene: Scene, i: int, field: int) -> bool:
     return page.holds(record, field) or any(includes(page.text_of(record), value) for _, value in known(scene))
 
 
-def _sources_on_page(page: Page, text: str, field: int) -> list[int]:
-    return _showing(page, text, field) or _showing_otherwise(page, text)
+def _sources_on_page(scene: Scene, text: str, field: int) -> list[int]:
+    page = scene.page
+    return scene.remember(
+        ("showing", text, field), lambda: _showing(page, text, field) or _showing_otherwise(page, text)
+    )
 
 
 def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool) -> Iterator[tuple[Form, Weight]]:
     copied = not _FROM_PAGE.isdisjoint(words(sentence)) or says(sentence, "copy paste word")
     # An option, or a text that the sentence spells out, is on the page anyway.
     if copied or not (loose or includes(sentence, text)):
-        for i in _sources_on_page(scene.page, text, field):
+        for i in _sources_on_page(scene, text, field):
             meant = copied or _is_no_accident(scene, i, field, text, sentence)
             worth = ON_PAGE + ON_PAGE_SAID * meant + 4.0 * (len(text) > 24)
             yield from _made_of(scene, [i], text, sentence, worth)
@@ -157,8 +160,8 @@ def _made_of(
             own = weigh(form, beside, sentence)
             shown = {fold(beside.evaluate(part)) for part in used}
             given = {value: nats for value, nats in own.credits.items() if value not in shown}
-            # Each value that a longer text quotes is a coincidence of its own.
             whole, weight = form, Weight(own.costs, {text: worth})
+            # Each value that a longer text quotes is a coincidence of its own.
             weight.charge("quoted values", -worth * (form.op == "join"))
             weight.charge("given values", -sum(given.values()))
             for part, described in zip(used, chosen, strict=True):

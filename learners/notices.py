@@ -170,17 +170,19 @@ def _roots(page: Page) -> list[int]:
 
 def differs(before: Page, after: Page) -> bool:
     """Whether anything that a person would notice has changed."""
-    if before.url != after.url or after.dialog or not np.array_equal(before["uid"], after["uid"]):
-        return True
-    return signature(before) != signature(after)
+    return _is_rebuilt(before, after) or signature(before) != signature(after)
 
 
 def only_restyled(before: Page, after: Page) -> bool:
     """Whether two looks differ in nothing but classes, as they may when the pointer has merely moved."""
-    if before.url != after.url or after.dialog or not np.array_equal(before["uid"], after["uid"]):
+    if _is_rebuilt(before, after):
         return False
     said = ([page.strings[code] for code in (*page["text"], *page["value"])] for page in (before, after))
     return next(said) == next(said) and not ((before["state"] ^ after["state"]) & ~int(State.FOCUSED)).any()
+
+
+def _is_rebuilt(before: Page, after: Page) -> bool:
+    return before.url != after.url or bool(after.dialog) or not np.array_equal(before["uid"], after["uid"])
 
 
 def signature(page: Page) -> int:

@@ -35,7 +35,7 @@ OWN_NAME = 2.0  # what it is worth that a control is known by a name that no oth
 _ORDER = "role tag field label text word looks colour shade picture".split()
 _ANCHORED_BY = prior.TEXTUAL | {"current", "word", "picture", "colour", "role"}
 _TELLING = prior.TEXTUAL | {"column", "in_rows", "colour", "shade", "overlay"}
-_GEOMETRIC = frozenset("below above left_of right_of near".split())
+GEOMETRIC = frozenset("below above left_of right_of near".split())
 _CONTAINERS = frozenset(["role", "word", "id", "tag", "text", "label"])
 
 
@@ -135,7 +135,7 @@ class _Search:
 
     def _anchored(self, link: Link) -> list[_Draft]:
         scene, sentence = self.scene, self.sentence
-        if link.op in _GEOMETRIC and self.name and caption(scene.page, link.anchor) == self.name:
+        if link.op in GEOMETRIC and self.name and caption(scene.page, link.anchor) == self.name:
             return []  # "the Edit below an Edit" is only a position in disguise
         found = guesses(scene, link.anchor, sentence)
         column = [form for form in found if form.op == "column" and isinstance(form.args[0], str)]
@@ -145,7 +145,7 @@ class _Search:
                 continue
             if link.op == "inside" and form.op == "text" and self.scene.page.holds(link.anchor, self.target):
                 continue  # a container's text has the target's own in it, and changes with that
-            if self.every and link.op in _GEOMETRIC and not is_bound(form) and not echoes(sentence, str(form.args)):
+            if self.every and link.op in GEOMETRIC and not is_bound(form) and not echoes(sentence, str(form.args)):
                 continue  # some run of neighbours fits any group
             if form.op in prior.PARTS and not is_bound(form) and not echoes(sentence, str(form.args[0])):
                 continue
@@ -162,7 +162,7 @@ class _Search:
             fresh = link.op == "under" and self._is_unspent(weight)
             if (link.op != "same_row" and self.has_name and not fresh) or self._says_the_same(link.anchor):
                 weight.credits = {}  # the target has a name of its own, so its neighbours' are beside the point
-            elif link.op in _GEOMETRIC:
+            elif link.op in GEOMETRIC:
                 weight.credits = {value: min(nats - 4.0, prior.PLAIN_WORD) for value, nats in weight.credits.items()}
             drafts.append(self._draft(whole, weight))
         return sorted(drafts, key=lambda draft: -draft.promise)[:4]
@@ -297,7 +297,7 @@ class _Search:
         others = int((self.able & (page["tag"] == page["tag"][self.target])).sum()) > 2
         unsaid = (part for part in self.parts if part.parts <= draft.parts and not (part.echoed or part.cued))
         own = any(part.bits == self.wanted and not part.weight.credits for part in unsaid)
-        placed = any(form.op in _GEOMETRIC | {"follows"} for form in draft.parts)
+        placed = any(form.op in GEOMETRIC | {"follows"} for form in draft.parts)
         return placed or "data" in draft.weight.costs or (own and others)
 
     def singles(self) -> Iterator[tuple[float, Described]]:

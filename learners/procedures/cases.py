@@ -29,10 +29,11 @@ def by_cases(learner: Learner, moves: Sequence[Move]) -> Learned | None:
         return None
     shown = list(takewhile(lambda move: _goes_on(first, move), moves))
     said = ". ".join(dict.fromkeys(text for move in shown for text in (move.words, move.sentence) if text))
-    rows = {move: row for move in shown if (row := same_element(move, first.page)) is not None}
     names = list(dict.fromkeys(move.name for move in shown)) + _described(first, shown)
-    listed = {int(records(first.page)[row]) for row in rows.values()}
-    if len(names) != 2 or len(listed) < len(shown) or not (quantifies(said) or len(shown) > 2):
+    if len(names) != 2 or not (quantifies(said) or len(shown) > 2):
+        return None
+    rows = {move: row for move in shown if (row := same_element(move, first.page)) is not None}
+    if len({int(records(first.page)[row]) for row in rows.values()}) < len(shown):
         return None
     filters = {name: next(_filters(learner, first, said, name, rows), None) for name in names}
     # "Not overdue" says the same as "overdue", less plainly.

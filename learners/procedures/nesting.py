@@ -35,9 +35,9 @@ def nested_loop(
         seen = {(move.cells, move.position): move for move in moves}
         return build([line for old in pattern if (line := _as_seen(old, seen)) is not None])
 
-    shown = [_moves(one) for one in passes]
-    lead = replace(shown[passes.index(pattern)][0], words=first.words)
-    found = Passes([[lead, *_moves(pattern)[1:]], *(_moves(one) for one in passes if one is not pattern)], turns, body)
+    lead, *rest = _moves(pattern)
+    others = (_moves(one) for one in passes if one is not pattern)
+    found = Passes([[replace(lead, words=first.words), *rest], *others], turns, body)
     if not (nodes := loop_over(learner, found, True, [])):
         return None
     # What cannot be expressed in a pass must stop the run before the first of them.

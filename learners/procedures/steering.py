@@ -20,9 +20,10 @@ from dsl.text import includes
 from learners.alignment import Move
 from learners.phrases import repeats
 from learners.prior import weigh
+from learners.procedures.blocks import uses
 from learners.procedures.conditions import conditions
 from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
-from learners.search import describe
+from learners.search import GEOMETRIC, describe
 from learners.sentences import says
 
 _GAUGE_PIXELS = 150  # a counter's arrows stand this close to it
@@ -147,11 +148,7 @@ def _descriptions(move: Move, row: int) -> Iterator[Form]:
     """A gauge cannot be known by what it shows, nor by where a handle that moves lies."""
     for described in describe(move.scene, "read", [row], move.words):
         among = set_of(Form("read", described.form))
-        fleeting = "data" in described.weight.costs or (move.op == "press" and among and _is_placed(among))
+        fleeting = "data" in described.weight.costs or (move.op == "press" and among and uses(among, *GEOMETRIC))
         single = among and described.form.op == "the" and found_for(move.scene, "read", "the", among) == (row,)
         if among and single and not fleeting:
             yield among
-
-
-def _is_placed(among: Form) -> bool:
-    return any(part.op in ("near", "below", "above", "left_of", "right_of") for part in among.walk())
