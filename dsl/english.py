@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dsl.actions import Action
+from dsl.actions import DELEGATED, MOVES, Action
 from dsl.forms import Form, Type
 from dsl.operators.sets import noun_phrase
 from dsl.page import Page
@@ -17,10 +17,9 @@ from dsl.text import shorten
 
 def english(form: Form) -> str:
     operator = form.operator
-    takes = [Type.ELEMENTS] * len(form.args) if form.op == "and" else operator.takes
     parts = [
         english(arg) if isinstance(arg, Form) else f"“{shorten(str(arg))}”" if kind is Type.TEXT else str(arg)
-        for arg, kind in zip(form.args, takes, strict=True)
+        for arg, kind in zip(form.args, form.kinds, strict=True)
     ]
     return operator.english.format(*parts) if isinstance(operator.english, str) else operator.english(*parts)
 
@@ -38,11 +37,14 @@ def name_of(page: Page, i: int) -> str:
 
 
 def describe(action: Action, page: Page) -> str:
+    if action.verb in (*MOVES, *DELEGATED):
+        head = [] if action.text is None else [action.text]
+        return english(Form(action.verb, *head, *(word for pair in action.given for word in pair)))
     if action.target is None:
         return f"press {action.text}" if action.verb == "press" else f"{action.verb} the dialog"
     name, text = name_of(page, action.target), shorten(", ".join((action.text or "").splitlines()), 40)
     if action.verb == "read":
-        return f"read {name} as {text}"
+        return f"read {f'the {action.attribute} of ' if action.attribute else ''}{name} as {text}"
     if action.onto is not None:
         return f"drag {name} → {name_of(page, action.onto)}"
     if action.text is not None:

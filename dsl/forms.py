@@ -60,6 +60,12 @@ class Form:
     def operator(self) -> Operator:
         return OPERATORS[self.op]
 
+    @property
+    def kinds(self) -> tuple[Type, ...]:
+        """The type of each argument."""
+        takes, more = ((), (Type.ELEMENTS,)) if self.op == "and" else (self.operator.takes, self.operator.more)
+        return (*takes, *more * len(self.args))[: len(self.args)]
+
     def child(self, position: int = 0) -> Form:
         """An argument that is known to be a form."""
         child = self.args[position]
@@ -130,6 +136,7 @@ class Operator:
     cost: float  # the prior against using it, in nats; higher is less likely
     relation: bool  # whether its argument describes other elements than the target
     lazy: bool  # whether `run` takes its arguments unevaluated
+    more: tuple[Type, ...] = ()  # a group of further arguments, which may be left out or repeated
     inverses: list[Callable[..., Any]] = field(default_factory=list)
     preferences: list[Callable[..., Any]] = field(default_factory=list)
 
@@ -152,12 +159,13 @@ def operator(
     cost: float = 1.0,
     relation: bool = False,
     lazy: bool = False,
+    more: tuple[Type, ...] = (),
 ) -> Callable[[F], F]:
     """Declare the decorated function as an operator. Its docstring is its entry in the reference."""
 
     def declare(run: F) -> F:
         words = tuple(cues.split())
-        OPERATORS[name] = Operator(name, takes, gives, run, english, words, cases or {}, cost, relation, lazy)
+        OPERATORS[name] = Operator(name, takes, gives, run, english, words, cases or {}, cost, relation, lazy, more)
         return run
 
     return declare

@@ -52,6 +52,7 @@ def _lines() -> Iterator[str]:
 
 def _row(operator: Operator) -> str:
     takes = ", ".join(kind.value for kind in operator.takes)
+    takes += f"[, {', '.join(kind.value for kind in operator.more)}]" if operator.more else ""
     return f"| `{operator.name}({takes})` | {operator.gives.value} | {operator.summary} |"
 
 

@@ -87,5 +87,9 @@ class _Reader:
             if position:
                 self.expect(",")
             args.append(self.argument(takes, depth + 1))
+        while OPERATORS[name].more and self.peek() == ",":
+            for takes in OPERATORS[name].more:
+                self.expect(",")
+                args.append(self.argument(takes, depth + 1))
         self.expect(")")
         return Form(name, *args)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -83,6 +84,7 @@ def used_after(scene: Scene, action: Action) -> frozenset[str]:
     """The values that have been entered, or that a target was found by, once an action is done."""
     page, target = scene.page, action.target
     entered = {action.text} if action.text and action.verb != "read" else set()
+    entered |= {value for _, value in action.given}
     if target is None or action.verb == "type":
         return scene.used | entered
     shown = page.text_of(record) if (record := int(records(page)[target])) >= 0 else caption(page, target)
@@ -143,7 +145,7 @@ def _points(cell: Cell, following: Cell) -> bool:
 def _fit(clause: str, shown: Shown) -> float:
     (op, action), scene = normal(shown), shown.scene
     score = _VERB * says(clause, " ".join(OPERATORS[op].cues) + " search find" * (op in ("type", "press")))
-    texts = [action.text or ""]
+    texts = [PurePath(action.text or "").stem if op == "call" else action.text or ""]
     if action.target is not None:
         name = caption(scene.page, action.target)[:80]
         score += _NAME * min(2, len(echoes(clause, name))) ** 0.5

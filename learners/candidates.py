@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dsl.actions import Action
+from dsl.actions import DELEGATED, MOVES, Action
 from dsl.forms import Form
 from dsl.page import State
 from dsl.structure import TOGGLES, control, sayers
 from learners.demands import demands, operators_in
 from learners.entered import by_label, values
+from learners.errands import errand_forms
 from learners.lesson import Shown
 from learners.prior import UNEXPLAINED, Weight
 from learners.search import describe
@@ -21,9 +22,9 @@ LANDINGS = 6  # the descriptions that are kept of where a drag ends
 def normal(shown: Shown) -> tuple[str, Action]:
     """The operator for a demonstrated action, and the action with the target that the person meant."""
     action, page = shown.action, shown.scene.page
-    if action.target is not None and action.verb == "read":
+    if action.target is not None and action.verb == "read" and not action.attribute:
         return "read", replace(action, target=int(sayers(page)[action.target]))
-    if action.target is None or action.verb in ("type", "select", "upload"):
+    if action.target is None or action.verb in ("type", "select", "upload", "read"):
         return action.verb, action
     target = control(page, action.target)
     action = replace(action, target=target, onto=None if action.onto is None else control(page, action.onto))
@@ -40,11 +41,14 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
     (op, action), scene = normal(shown), shown.scene
     if op == "press":
         return [(Form(op, action.text or ""), Weight())]
+    if op in (*MOVES, *DELEGATED):
+        return errand_forms(shown, sentence)
     if action.target is None:
         message = scene.page.dialog.message if scene.page.dialog else ""
         replies = values(scene, action.text or "", sentence)
         return [(Form(op, q, r), one + other) for q, one in values(scene, message, "")[:3] for r, other in replies]
-    targets = describe(scene, op, group or [action.target], sentence, every=bool(group))
+    attribute = [action.attribute] if action.attribute else []
+    targets = describe(scene, "attribute" if attribute else op, group or [action.target], sentence, every=bool(group))
     rest: Sequence[tuple[Form | str | None, Weight]] = [(None, Weight())]
     if op == "read":
         rest = [(action.text or "", Weight())]
@@ -72,5 +76,5 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.
             shared = any(ours in theirs for ours in target.weight.credits if ours for theirs in weight.credits)
             total.charge("value used twice", 3.0 * shared)
-            found.append((Form(op, target.form, *([] if value is None else [value])), total))
+            found.append((Form(op, target.form, *([] if value is None else [value]), *attribute), total))
     return found

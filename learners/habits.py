@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -86,8 +87,12 @@ def _stays(move: Move, later: Sequence[Move]) -> bool:
 
 def may_commit(action: Action, page: Page, after: Page | None = None) -> bool:
     """Whether an action could change something that lasts. What is not known to be harmless could."""
-    if action.verb in ("read", "hover", "dismiss"):
+    if action.verb in ("read", "hover", "dismiss", "back", "forward"):
         return False
+    if action.verb == "goto":  # some sites act on a plain link, such as /orders/7/approve
+        address = urlsplit(action.text or "")
+        last = [address.path.rstrip("/").rpartition("/")[2], *re.findall(r"(?:action|do|op)=(\w+)", address.query)]
+        return not ACTS.intersection(meanings(" ".join(code_words(" ".join(last))))) <= _LOOKING | {"login", "download"}
     if after and after.url != page.url and _searched(action, page, after):
         return False
     if (i := action.target) is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from urllib.parse import unquote_plus
 
 import numpy as np
 
@@ -57,11 +58,14 @@ def agrees(form: Form, shown: Shown) -> bool:
     if intent is None or intent.action is None:
         return False
     action, page = normal(shown)[1], shown.scene.page
+    if action.verb == "goto":  # one address has several spellings
+        return unquote_plus(intent.template.text or "") == unquote_plus(action.text or "")
     if replace(intent.template, target=action.target) != action:
         return False
     if intent.found is None or action.target in intent.found:
         return True
-    return action.verb == "read" and page.content(intent.found[0]) == page.content(action.target or 0)
+    by_text = action.verb == "read" and not action.attribute
+    return by_text and page.content(intent.found[0]) == page.content(action.target or 0)
 
 
 def votes(readings: Sequence[Reading | Candidate], scene: Scene, ties: Sequence[Form] = ()) -> Ranking:

@@ -87,11 +87,7 @@ def given(session: Session) -> dict[str, str]:
 
 def outputs(actions: Iterable[Shown]) -> dict[str, str]:
     """What these actions read. Of several readings under one name, the last."""
-    return {
-        shown.action.text: shown.scene.page.content(shown.action.target)
-        for shown in actions
-        if shown.action.verb == "read" and shown.action.text and shown.action.target is not None
-    }
+    return {name: value for shown in actions for name, value in shown.action.outputs(shown.scene.page).items()}
 
 
 def rescened(session: Session, corrected: str = "") -> Session:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, overload
 
 from msgspec import Meta
 
-from dsl.actions import Action, Verb
+from dsl.actions import Action, Named, Verb
 from dsl.forms import Form, Scene
 from dsl.page import Page
 from dsl.tasks import Record, Task
@@ -28,6 +28,9 @@ class ShownRecord(Record, frozen=True):
     text: str | None = None
     onto: Position | None = None
     checked: bool | None = None
+    attribute: str | None = None
+    given: Named = ()
+    got: Named = ()
     after: str | None = None
     sent: bool = False
     request: str = ""
@@ -160,7 +163,7 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
         return tuple(
             Shown(
                 Scene(page(one.page), one.request, one.values),
-                Action(one.verb, one.target, one.text, one.onto, one.checked),
+                Action(one.verb, one.target, one.text, one.onto, one.checked, one.attribute, one.given, one.got),
                 None if one.after is None else page(one.after),
                 one.sent,
             )

@@ -90,7 +90,7 @@ class Secrets(Mapping[str, str]):
         if isinstance(value, Form):
             return self._hide_form(value)
         if isinstance(value, Action):
-            return value if value.verb in ("read", "press") else self._hide_fields(value, "text")
+            return self._hide_action(value)
         if isinstance(value, Mapping):
             items = {key: self._hide_in(item) for key, item in value.items()}
             return value if all(items[key] is value[key] for key in items) else items
@@ -111,10 +111,16 @@ class Secrets(Mapping[str, str]):
         rebuild: Any = msgspec.structs.replace if isinstance(record, msgspec.Struct) else replace
         return rebuild(record, **new) if new else record
 
+    def _hide_action(self, action: Action) -> Action:
+        given, got = (tuple(self.hide_in(dict(named)).items()) for named in (action.given, action.got))
+        if (given, got) != (action.given, action.got):
+            action = replace(action, given=given, got=got)
+        return action if action.verb in ("read", "press", "call") else self._hide_fields(action, "text")
+
     def _hide_form(self, form: Form) -> Form:
         if form.op == "input":
             return form
-        words = {position for position, kind in enumerate(form.operator.takes) if kind is Type.WORD}
+        words = {position for position, kind in enumerate(form.kinds) if kind is Type.WORD}
         args = tuple(arg if position in words else self._hide_in(arg) for position, arg in enumerate(form.args))
         return form if args == form.args else Form(form.op, *args)
 

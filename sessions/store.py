@@ -10,6 +10,7 @@ import msgspec
 from dsl.errors import FormSyntaxError
 from dsl.forms import Form
 from dsl.syntax import parse
+from sessions import calls
 from sessions.files import read_bytes, unused, write_private
 from sessions.records import FORMAT, VERSION, SessionRecord, from_record, to_record
 from sessions.secrets import Secrets
@@ -37,13 +38,20 @@ def load(path: Path | str) -> Session:
                 f"{path} was saved by a newer tutor (format {stamp.version}; this one reads up to {VERSION}). "
                 "Upgrade tutor to use it."
             )
-        return from_record(msgspec.json.decode(text, type=SessionRecord, dec_hook=decode_form), str(path))
+        whole = calls.found_from(Path(path).parent)
+        record = msgspec.json.decode(
+            text, type=SessionRecord, dec_hook=lambda *a: calls.in_form(decode_form(*a), whole)
+        )
+        return from_record(calls.in_actions(record, whole), str(path))
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise SessionError(f"{path} is damaged, or is not a tutor session: {error}.") from error
 
 
 def save(session: Session, path: Path | str) -> None:
-    write_private(Path(path), msgspec.json.format(msgspec.json.encode(to_record(session), enc_hook=str)) + b"\n")
+    relative = calls.seen_from(Path(path).parent)
+    record = calls.in_actions(to_record(session), relative)
+    text = msgspec.json.encode(record, enc_hook=lambda form: str(calls.in_form(form, relative)))
+    write_private(Path(path), msgspec.json.format(text) + b"\n")
 
 
 def back_up(path: Path, secrets: Secrets) -> Path:

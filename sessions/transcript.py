@@ -9,12 +9,14 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from dsl.page import Mask, Page
 from dsl.text import fold, placeholder
 from learners.lesson import Advice, Cell, Shown
+from sessions import calls
 from sessions.session import Session
 
 _CSS_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
@@ -59,9 +61,11 @@ def _cell(cell: Cell) -> Iterator[str]:
 def _action(shown: Shown) -> str:
     action = shown.action
     words = [selector(shown.scene.page, row) for row in (action.target, action.onto) if row is not None]
-    if action.text is not None:
+    if action.verb == "call":
+        words += [calls.seen_from(Path.cwd())(action.text or ""), *map("=".join, action.given)]
+    elif action.text is not None:
         words += action.text.split("\n") if action.verb == "select" else [action.text]
-    return _command(action.verb, *words)
+    return _command(action.verb, *words, *filter(None, [action.attribute]))
 
 
 def _command(name: str, *words: str) -> str:

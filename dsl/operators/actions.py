@@ -69,6 +69,7 @@ def _able(page: Page) -> dict[str, Mask]:
         (page.count_within(page["text"] != 0) > 0) | fields(page) | page.among("role", "cell", "gridcell", "slider")
     )
     kinds = {"type": typed, "select": select, "tick": toggles, "untick": toggles, "read": readable}
+    kinds["attribute"] = ~page.nothing()
     return {op: mask & ~page.has(State.REQUEST) for op, mask in kinds.items()}
 
 
@@ -160,9 +161,15 @@ def _upload(scene: Scene, target: tuple[str, Form], path: str) -> Intent:
     return _aimed(scene, "upload", target, Action("upload", text=path))
 
 
-@operator("read", (TARGET, WORD), ACTION, "read {0} as {{{1}}}", "read note copy record get remember", cost=0.0)
-def _read(scene: Scene, target: tuple[str, Form], name: str) -> Intent:
-    """Keep an element's text, or a field's value, as an output."""
+def _reading(target: str, name: str, *attribute: str) -> str:
+    return f"read {f'the {attribute[-1]} of ' if attribute else ''}{target} as {{{name}}}"
+
+
+@operator("read", (TARGET, WORD), ACTION, _reading, "read note copy record get remember", cost=0.0, more=(WORD,))
+def _read(scene: Scene, target: tuple[str, Form], name: str, *attribute: str) -> Intent:
+    """Keep an element's text, or a field's value, as an output; or else the attribute that is named last."""
+    if attribute:
+        return _aimed(scene, "attribute", target, Action("read", text=name, attribute=attribute[-1]))
     return _aimed(scene, "read", target, Action("read", text=name))
 
 

@@ -46,7 +46,7 @@ def pieces(form: Form, role: Role = "f0") -> tuple[Piece, ...]:
     own = Form(form.op, *(arg for arg in form.args if arg not in joints))
     relates = operator.relation or form.op == "in_rows"
     if operator.gives is Type.ACTION:
-        texts = [arg for arg, kind in zip(form.args, operator.takes, strict=True) if kind is Type.TEXT and arg]
+        texts = [arg for arg, kind in zip(form.args, form.kinds, strict=True) if kind is Type.TEXT and arg]
         found.append(Piece("a", Form(form.op) if texts else own))
         for text in texts:
             found += [Piece("ft", text), *_sets_in(text)] if not isinstance(text, int) else []

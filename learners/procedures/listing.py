@@ -17,6 +17,7 @@ from dsl.structure import records
 from dsl.tasks import ITEM, ForEach, Reading, Step, with_steps
 from dsl.text import bare, find_whole
 from learners.alignment import Move
+from learners.errands import values_in
 from learners.habits import habits_of
 from learners.procedures.passes import LONGEST_PASS, Passes, body_of
 from learners.procedures.steps import Learned, Learner, cells_of, made
@@ -74,7 +75,7 @@ def item_text(move: Move, listed: Sequence[str]) -> str | None:
     """The item that a move typed, chose, or found its target by."""
     page, record = move.page, int(records(move.page)[move.target]) if move.target >= 0 else -1
     near = [page.text_of(i) for i in range(record, int(page["end"][record]))[:60]] if record >= 0 else []
-    for texts in ([move.action.text or "", move.name], near):
+    for texts in ([move.action.text or "", move.name, *values_in(move.action)], near):
         if found := [item for item in listed if bare(item) in map(bare, texts)]:
             return found[0]
     return None

@@ -64,7 +64,7 @@ def _passes(moves: Sequence[Move], length: int, same_list: Callable[[Move, Move]
 
 
 def alike(one: Move, other: Move) -> bool:
-    if one.op != other.op or (one.op in ("read", "press") and one.action.text != other.action.text):
+    if one.op != other.op or (one.op in ("read", "press", "call") and one.action.text != other.action.text):
         return False
     if one.target < 0 or one.find(other.page) == other.target:
         return True

@@ -32,10 +32,10 @@ class Split:
 
 def part(form: Form, aspect: Aspect) -> Form | str | None:
     """The part of an action form that a question is about. A key press has neither, and a click has no value."""
-    takes = form.operator.takes
+    takes = form.kinds
     if aspect == "target":
-        return form.child() if takes[0] is Type.TARGET else None
-    value = form.args[-1]
+        return form.child() if takes[:1] == (Type.TARGET,) else None
+    value = form.args[-1] if form.args else 0
     return value if len(takes) == 2 and takes[1] is not Type.WORD and not isinstance(value, int) else None
 
 
@@ -47,7 +47,8 @@ def outcome(form: Form, aspect: Aspect, scene: Scene) -> tuple[int, ...] | str |
     if piece.operator.gives is not Type.TARGET:
         text: str | None = attempt(scene, piece)
         return text
-    return scene.remember(("aimed", form.op, piece), lambda: _aimed(scene, form.op, piece))
+    op = "attribute" if form.op == "read" and form.args[2:] else form.op
+    return scene.remember(("aimed", op, piece), lambda: _aimed(scene, op, piece))
 
 
 def _aimed(scene: Scene, op: str, target: Form) -> tuple[int, ...] | str | None:

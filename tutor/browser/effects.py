@@ -102,6 +102,11 @@ class Aftermath:
             needless=self.needless,
         )
 
+    def status_of(self, url: str) -> str:
+        """The status with which the document at this address was refused, if it was."""
+        ours = (f for request, f in self._requests.items() if request.is_navigation_request() and request.url == url)
+        return next((fault.removeprefix("status ") for fault in ours if fault and fault.startswith("status ")), "")
+
     async def wait(self) -> Report:
         """Wait until nothing that the action started is left, and return the report of the frame acted in."""
         windows = self._windows

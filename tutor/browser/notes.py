@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 
-from dsl.actions import Action
+from dsl.actions import MOVES, Action
 from dsl.page import Page, State
 from tutor.browser.looks import Look, row_of, uid_of
 from tutor.browser.sameness import same_value
@@ -207,5 +207,5 @@ def _labels_field(page: Page, row: int) -> bool:
 def _was_needed(move: Recorded, page: Page, action: Action) -> bool:
     """Whether a move of the focus mattered to the next action: it brought up the target, or a key went to it."""
     if action.target is None:
-        return True
+        return action.verb not in MOVES
     return row_of(move.page_before, page["uid"][action.target]) is None

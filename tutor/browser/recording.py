@@ -22,6 +22,7 @@ from dsl.errors import TutorError
 from dsl.page import Dialog, Page
 from tutor.browser.effects import Report
 from tutor.browser.errors import BrowserClosed
+from tutor.browser.history import Trail
 from tutor.browser.looks import FRAME_SECONDS, Observer
 from tutor.browser.notes import Merger, Note, Recorded
 from tutor.browser.requests import writes
@@ -49,6 +50,7 @@ class Recording:
         self._inbox: asyncio.Queue[_Heard | Recorded | None] = asyncio.Queue()
         self._merger = Merger(self._page_at, self._actions.put_nowait)
         self._sessions: dict[Frame, CDPSession] = {}
+        self._trails: dict[Window, Trail] = {}
         self._windows: Windows
         self._picked: asyncio.Future[tuple[Page, int]] | None = None
         self._pauses = 0
@@ -70,6 +72,7 @@ class Recording:
     async def flush(self) -> None:
         """Give the action that is being held back. Nothing will amend it afterwards."""
         await self._tell_frames()  # its answer comes after any note that is on its way
+        await asyncio.gather(*(trail.catch_up() for trail in self._trails.values()))
         self._inbox.put_nowait(None)
         await self._inbox.join()
 
@@ -155,11 +158,22 @@ class Recording:
         await session.send("Runtime.enable")
         await session.send("Page.addScriptToEvaluateOnNewDocument", script)
         await session.send("Runtime.addBinding", {"name": "tell", "executionContextName": _WORLD})
+        if not frame.parent_frame:
+            self._trails[frame.page] = Trail(session, self._moment, self._on_move)
+            await self._trails[frame.page].catch_up()
+
+    def _moment(self) -> Page | None:
+        return None if self._pauses else self._observer.last
+
+    def _on_move(self, page: Page, action: Action) -> None:
+        self._inbox.put_nowait(Recorded(page, action))
 
     def _hear(self, frame: Frame, session: CDPSession, event: dict[str, Any]) -> None:
         if not self._pauses and self._sessions.get(frame) is session:
             with suppress(msgspec.DecodeError):
                 note = msgspec.json.decode(event["payload"], type=Note)
+                if note.kind == "traverse" and frame.page in self._trails:
+                    self._trails[frame.page].expect_own()
                 self._inbox.put_nowait(_Heard(note, session, event["executionContextId"]))
 
     def _on_answer(self, dialog: async_api.Dialog, accepted: bool, text: str) -> None:

@@ -21,8 +21,8 @@ API = "window.__tutor"
 _CHANNEL = token_hex(12)  # the name of the events by which the recorder's world talks to the page's
 _PARTS = "nodes causes names pictures look aim fields viewport witness".split()
 _EXPORTS = """
-    adoptRequest aim changed choose conclude disarm documentId elementOf heardLastWords idOf labelOf leave look mark
-    reset retire scrollBack scrollFurther setWhole settle through veil verdict watch xpath
+    adoptRequest aim attributeOf changed choose conclude disarm documentId elementOf heardLastWords idOf labelOf leave
+    look mark reset retire scrollBack scrollFurther setWhole settle through veil verdict watch xpath
 """.split()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import gc
 from collections.abc import AsyncIterator, Coroutine, Iterable, Mapping
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -14,9 +14,9 @@ from typing import Any, TypeVar
 from platformdirs import user_downloads_path
 from playwright.async_api import Browser, Error, Frame, StorageState
 
-from dsl.actions import Action
+from dsl.actions import MOVES, Action
 from dsl.page import Dialog, Page
-from tutor.browser import isolation
+from tutor.browser import history, isolation
 from tutor.browser.effects import DEADLINE_SECONDS, Aftermath, Effect, Report
 from tutor.browser.errors import BrowserClosed, NotFound, Refused, Stale, Unreachable
 from tutor.browser.hands import Hand
@@ -84,6 +84,7 @@ class Tab:
             await self._see_through(self._windows.start(navigate(self._windows.newest, url)), None)
         finally:
             self._windows.leaving = False
+        await history.forget_history(self._windows)
 
     async def observe(self) -> Page:
         """Look at the page. While a dialog is open that cannot be done, so this is the last look, with it."""
@@ -107,6 +108,8 @@ class Tab:
             raise Stale("A dialog is open, and must be answered first.")
         self._abandon()
         aftermath = Aftermath(self._windows, self.downloads)
+        if action.verb in MOVES:
+            return await self._watch(history.move(self._windows, aftermath, action), aftermath)
         return await self._watch(Hand(self._windows, self._observer, aftermath, action, page).act(), aftermath)
 
     async def quiet(self, seconds: float) -> bool:
@@ -183,6 +186,11 @@ class Tab:
         document, element = self._observer.find(page, page["uid"][i])
         return await self._about(document.frame, "labelOf", element, value)
 
+    async def attribute(self, page: Page, i: int, name: str) -> str | None:
+        """An element's attribute. An address is given whole."""
+        document, element = self._observer.find(page, page["uid"][i])
+        return await self._about(document.frame, "attributeOf", element, name)
+
     def origin(self, page: Page, i: int) -> str:
         """The origin of the document that an element is in, as the browser knows it."""
         return self._observer.find(page, page["uid"][i])[0].origin
@@ -209,6 +217,10 @@ class Tab:
         finally:
             self._recording = None
             await recording.stop()
+
+    def unrecorded(self) -> AbstractContextManager[None]:
+        """Whatever is done in the browser meanwhile is not taken for a person's demonstration."""
+        return self._recording.paused() if self._recording else nullcontext()
 
     async def pick(self) -> tuple[Page, int]:
         """Wait for a person to click an element. The page does not get that click."""
@@ -279,7 +291,7 @@ class Tab:
     async def _see_through(self, task: asyncio.Task[None], aftermath: Aftermath | None) -> Effect:
         """Wait for a task. If a dialog holds it up, keep it for when that is answered."""
         self._interrupted = (task, aftermath)
-        with self._recording.paused() if self._recording else nullcontext():
+        with self.unrecorded():
             if await self._finishes(task, HUNG_SECONDS):
                 self._interrupted = None
                 self._result(task)

@@ -11,6 +11,7 @@ from dsl.tasks import Step
 from learners.protocol import Ranking
 from sessions.passwords import guessed, suspects
 from sessions.secrets import Secrets
+from tutor.browser import Tab
 from tutor.replay.outcome import Watcher
 
 
@@ -32,6 +33,9 @@ class Discreet(Watcher):
         secrets = self._secrets(scene, (vote.action for vote in ranking.votes))
         action = await self._watcher.doubt(step, secrets.hide_in(ranking), secrets.hide_in(scene))
         return replace(action, text=secrets.reveal(action.text)) if action and action.text else action
+
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        return await self._watcher.hand_over(Secrets(self._known).hide(errand), tab)
 
     def _secrets(self, scene: Scene, actions: Iterable[Action]) -> Secrets:
         """A password in the request is not known for one until it is typed, so until then its suspects are hidden."""

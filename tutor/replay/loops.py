@@ -12,6 +12,7 @@ from dsl.operators.navigation import grew
 from dsl.tasks import ITEM, ForEach, Step, Task, Until
 from learners.notices import differs, signature
 from learners.ranking import sought
+from tutor.replay.called import gives
 from tutor.replay.memory import Dealt
 from tutor.replay.outcome import Halt
 from tutor.replay.state import GRACE, SCREENS
@@ -72,9 +73,8 @@ async def _last_look(walk: Walk, loop: Until) -> None:
 
 async def for_each(walk: Walk, loop: ForEach) -> None:
     state = walk.state
-    for form in Task(loop.body).parts():
-        if form.op == "read":
-            state.outputs.setdefault(str(form.args[1]), [])
+    for name in gives(Task(loop.body)):
+        state.outputs.setdefault(name, [])
     outer = state.dealt, state.in_pass
     await (_each_item(walk, loop) if loop.over.operator.gives is Type.LIST else _each_element(walk, loop))
     state.dealt, state.in_pass = outer

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from dsl.actions import Action
-from dsl.forms import Scene, Type
-from dsl.tasks import ITEM, Step, Task
+from dsl.forms import Scene
+from dsl.tasks import Step
 from learners.protocol import Ranking
+from tutor.browser import Tab
 
 Status = Literal["done", "unsure", "failed"]
 
@@ -38,6 +40,8 @@ class Outcome:
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     acted: bool = False  # whether anything lasting may have been changed
     planned: Sequence[str] = ()  # in a dry run: what was done, and then what would have been
+    story: list[str] = field(default_factory=list)  # which branches ran, and what was skipped and why
+    files: Sequence[Path] = ()  # what was downloaded
 
 
 class Watcher:
@@ -53,6 +57,10 @@ class Watcher:
         """tutor is unsure. An action lets the run go on, and None stops it."""
         return None
 
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        """Let a person do something in the browser. True once they have; False where there is nobody."""
+        return False
+
 
 class Halt(Exception):
     """Ends a run early."""
@@ -60,11 +68,3 @@ class Halt(Exception):
     def __init__(self, reason: str, status: Status = "unsure") -> None:
         super().__init__(reason)
         self.reason, self.status = reason, status
-
-
-def needs(task: Task) -> set[str]:
-    """The inputs that a task uses: all its names but those that it reads, and a loop's item."""
-    forms = list(task.parts())
-    made = {str(form.args[1]) for form in forms if form.op == "read"}
-    made |= {ITEM} if any(form.operator.gives is Type.LIST for form in forms) else set()
-    return {str(form.args[0]) for form in forms if form.op == "input"} - made

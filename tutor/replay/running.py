@@ -10,6 +10,7 @@ from dsl.text import shorten
 from learners.decide import untaught
 from learners.protocol import Backend
 from tutor.browser import Tab
+from tutor.replay.called import check_calls
 from tutor.replay.discretion import Discreet
 from tutor.replay.outcome import Given, Halt, Outcome, Status, Watcher
 from tutor.replay.state import RunState
@@ -27,6 +28,7 @@ async def run(
     status: Status = "done"
     reason = ""
     try:
+        check_calls(task)
         if given.url is not None:
             await tab.open(given.url)
         await state.look()
@@ -45,8 +47,9 @@ async def run(
         status, reason = "failed", str(error)
     stopped = status != "done" and len(state.page) > 0
     step, scene = (state.step, state.scene) if stopped else (None, None)
+    seconds = perf_counter() - start
     return Outcome(
-        status, state.outputs, perf_counter() - start, reason, step, scene, state.secrets, state.acted, state.planned
+        status, state.outputs, seconds, reason, step, scene, state.secrets, state.acted, state.planned, state.story
     )
 
 

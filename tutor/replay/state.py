@@ -39,6 +39,7 @@ class RunState:
     settled: bool = False  # whether the page was quiet when it was last seen
     scrolled: bool = False
     planned: list[str] = field(default_factory=list)
+    story: list[str] = field(default_factory=list)  # which branches ran, and what was skipped and why
     _scene: tuple[object, Scene] | None = None
 
     @property
@@ -55,13 +56,16 @@ class RunState:
         page, self.used = scene.page, self.used | used_after(scene, action)
         if action.target is not None and not self.in_pass:
             self.current = int(page["uid"][action.target])
-        if action.verb == "read" and action.target is not None and (name := action.text):
-            value = self.values[name] = page.content(action.target)
-            before = self.outputs.get(name)
-            if isinstance(before, list):
-                before.append(value)
-            else:
-                self.outputs[name] = value if before is None else [before, value]
+        for name, value in action.outputs(page).items():
+            self.keep(name, value)
+
+    def keep(self, name: str, value: str) -> None:
+        """An output that is read again becomes a list."""
+        self.values[name], before = value, self.outputs.get(name)
+        if isinstance(before, list):
+            before.append(value)
+        else:
+            self.outputs[name] = value if before is None else [before, value]
 
     async def scroll(self) -> bool:
         """See the next screen. False at the end."""

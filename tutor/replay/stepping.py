@@ -61,6 +61,14 @@ class Stepper:
         self._just_committed = False
         self._form: Form | None = None
 
+    @property
+    def watcher(self) -> Watcher:
+        return self._watcher
+
+    def for_task(self, state: RunState, backend: Backend | None, taught: str) -> Stepper:
+        """The stepper for a task that this run calls."""
+        return Stepper(state, backend or self._backend, taught, self._watcher, self._dry_run)
+
     def decide(self, step: Step) -> Ranking:
         return decide(step, self.state.scene, self._backend, self._taught, settled=self.state.settled)
 

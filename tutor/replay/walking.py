@@ -13,7 +13,7 @@ from dsl.tasks import ForEach, If, Node, Step, Stop, Task, Until
 from learners.decide import sure
 from learners.procedures.described import condition_in
 from learners.ranking import sought
-from tutor.replay import loops
+from tutor.replay import errands, loops
 from tutor.replay.outcome import Halt
 from tutor.replay.stepping import Stepper, Taken
 
@@ -43,7 +43,7 @@ class Walk:
                     raise Halt(node.reason)
 
     async def step(self, step: Step, *, optional: bool = False) -> Taken | None:
-        if (taken := await self.stepper.take(step, optional=optional)) is not None:
+        if (taken := await errands.take(self, step, optional)) is not None:
             self.state.note(taken.scene, taken.action)
         return taken
 

@@ -22,6 +22,7 @@ from sessions.session import Session
 from tutor.browser import Tab
 from tutor.teaching import hand
 from tutor.teaching.editing import Editor, tidied
+from tutor.teaching.errands import Errands
 from tutor.teaching.examples import Example
 from tutor.teaching.following import Follower
 from tutor.teaching.inputs import Inputs
@@ -49,7 +50,7 @@ class Teaching:
         self.notebook = Notebook(session, path, live=interactive, notify=self.notify)
         self.inputs, self.readings = Inputs(self), Readings(self)
         self.questions, self.runner = Questions(self), Runner(self)
-        self.editor = Editor(self)
+        self.editor, self.errands = Editor(self), Errands(self)
         self.scene = Scene(Page.of([]))  # the page as it is now, with the request and values
         self.open_cell: int | None = None  # where the next action goes; with None it starts a cell without words
         self.focus: Spot | None = None  # what is being looked at, and what /pin and /reject are about
@@ -152,12 +153,17 @@ class Teaching:
 
     async def demonstrate(self, action: Action, page: Page | None = None) -> Spot:
         """Do an action on rows of `page` (by default the present one), and keep it as shown."""
+        if action.verb == "call":
+            return await self.errands.demonstrate_call(action)
         page = self.page if page is None else page
         return await self._demonstrate(hand.by_rows(self.tab, action, self._looks.get(page, page)), action.verb)
 
-    async def demonstrate_on(self, verb: Verb, selectors: Sequence[str] = (), text: str | None = None) -> Spot:
+    async def demonstrate_on(
+        self, verb: Verb, selectors: Sequence[str] = (), text: str | None = None, attribute: str | None = None
+    ) -> Spot:
         """The same, on the elements that selectors find."""
-        return await self._demonstrate(hand.by_selectors(self.tab, verb, selectors, text, self.last_look), verb)
+        action = Action(verb, text=text, attribute=attribute)
+        return await self._demonstrate(hand.by_selectors(self.tab, action, selectors, self.last_look), verb)
 
     async def carry_out(self, sentence: str, action: Action, page: Page | None = None) -> Spot:
         """File a draft sentence, unless it is empty, and demonstrate an action that was ranked for it on `page`."""

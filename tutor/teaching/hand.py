@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 
 from dsl.actions import Action, Verb
 from dsl.errors import TutorError
@@ -12,6 +13,7 @@ from dsl.page import Page
 from tutor.browser import Effect, Tab
 from tutor.browser.errors import Covered, Disabled, Stale
 from tutor.browser.looks import row_of
+from tutor.replay.errands import with_attribute
 
 PATIENCE = 10.0  # seconds that a person would wait for a page to be ready
 _ROW = re.compile(r"@(\d+)")
@@ -19,8 +21,9 @@ _ROW = re.compile(r"@(\d+)")
 Aim = Callable[[], Awaitable[tuple[Page, Action]]]
 
 
-def by_selectors(tab: Tab, verb: Verb, selectors: Sequence[str], text: str | None, look: Page) -> Aim:
+def by_selectors(tab: Tab, wanted: Action, selectors: Sequence[str], look: Page) -> Aim:
     """`@12` in place of a selector is row 12 of `look`."""
+    verb, text = wanted.verb, wanted.text
 
     async def find(selector: str) -> tuple[Page, int]:
         if row := _ROW.fullmatch(selector):
@@ -34,7 +37,7 @@ def by_selectors(tab: Tab, verb: Verb, selectors: Sequence[str], text: str | Non
         if verb == "type" and target is not None and page.get("tag", target) == "select":
             # Recorders write a choice as typing, and by the option's value.
             return page, Action("select", target, await tab.option_label(page, target, text or "") or text)
-        return page, Action(verb, target, text, onto)
+        return page, replace(wanted, target=target, onto=onto)
 
     return aim
 
@@ -45,7 +48,7 @@ def by_rows(tab: Tab, action: Action, look: Page) -> Aim:
     async def aim() -> tuple[Page, Action]:
         page = await _look_for(tab, action.verb)
         target, onto = (None if row is None else _row_in(page, look, row) for row in (action.target, action.onto))
-        return page, Action(action.verb, target, action.text, onto, action.checked)
+        return page, replace(action, target=target, onto=onto)
 
     return aim
 
@@ -57,7 +60,8 @@ async def act(tab: Tab, aim: Aim, prepare: Callable[[Page, Action], Action]) -> 
         page, action = await aim()
         action = prepare(page, action)
         try:
-            return page, action, await tab.perform(action, page)
+            effect = await tab.perform(action, page)
+            return page, await with_attribute(tab, action, page), effect
         except (Stale, Covered, Disabled):
             if time.monotonic() > deadline:
                 raise

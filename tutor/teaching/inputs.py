@@ -116,6 +116,9 @@ class Inputs:
         elif action.verb == "press":
             if len(action.text or "") == 1 and (page.has(State.FOCUSED) & page.among("type", "password")).any():
                 raise TutorError("Give a password with /type, so that tutor can keep it secret.")
+        elif action.verb == "goto":
+            _check_real(action.text or "", self._notebook.secrets)
+            action = replace(action, text=self._notebook.secrets.reveal(action.text or "", in_url=True))
         elif action.text:
             _check_real(action.text, self._notebook.secrets)
             action = replace(action, text=self._notebook.secrets.reveal(action.text))

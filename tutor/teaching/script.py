@@ -45,6 +45,7 @@ async def teach_lesson(
 ) -> Taught:
     """Follow a lesson in a new browser. Only a finished one is saved, and what it replaces is kept as a backup."""
     async with open_teaching(session, headless=headless, storage=storage, interactive=False) as teaching:
+        teaching.errands.saved_as = path
         found, backup = await follow(teaching, lines, source), None
         if path and path.exists():
             found += _fault_of(path)
@@ -64,6 +65,7 @@ def _fault_of(path: Path) -> list[str]:
 
 async def follow(teaching: Teaching, lines: Sequence[Line], source: str = "The lesson") -> list[str]:
     """Carry out the lines and learn the task. Gives the warnings. Nothing is saved until every password is known."""
+    teaching.errands.folders.append(Path(source).parent)
     for line in lines:
         try:
             await carry_out(teaching, line)

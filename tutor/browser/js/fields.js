@@ -69,6 +69,14 @@ function labelOf(id, value) {
   return option && tidy(option.label).toWellFormed();
 }
 
+function attributeOf(id, name) {
+  const isAddress = /^(href|src|action|formaction|poster|cite|data)$/i.test(name);
+  const own = elementOf(id);
+  const element = name === "href" ? own?.closest("[href]") : own;
+  const value = element?.getAttribute(name);
+  return ((isAddress && value != null && URL.parse(value, element.baseURI)?.href) || value)?.toWellFormed();
+}
+
 function readBack(ended) {
   if (ended.verb === "click") return { checked: ended.element.isConnected ? isChecked(ended.element) : null };
   const field = (ended.verb === "type" || ended.verb === "select") && fieldOf(ended);

@@ -99,6 +99,8 @@ function keyName(event) {
 when("keydown", (event, target) => {
   const { key } = event;
   if (!key || event.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|F5|F11|F12)$/.test(key)) return;
+  // The browser's own keys for Back, Forward and the address bar. Where they lead is recorded instead.
+  if (/^(Browser|F6$)/.test(key) || (event.altKey && /^(Arrow(Left|Right)|d)$/.test(key))) return endEdit();
   const field = fieldAt(target);
   const command = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   const moves = /^(Arrow(Up|Down)|Page(Up|Down))$/.test(key);
@@ -132,6 +134,10 @@ when("keydown", (event, target) => {
 });
 // Chromium holds timers back after input, so an edit is also told as soon as its key comes up.
 when("keyup", () => (tellEdit(), editSoon()));
+
+globalThis.navigation?.addEventListener("navigate", (event) => {
+  if (event.navigationType === "traverse" && !event.userInitiated) note("traverse", document.documentElement, false);
+});
 
 let press = null;
 let picking = false;

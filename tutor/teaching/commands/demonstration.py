@@ -104,9 +104,9 @@ async def _drag(teaching: Teaching, selector: str, onto: str) -> None:
 
 
 @showing("read")
-async def _read(teaching: Teaching, selector: str, name: str) -> str:
-    """Keep an element's text as an output"""
-    await teaching.demonstrate_on("read", [selector], name)
+async def _read(teaching: Teaching, selector: str, name: str, attribute: str | None = None) -> str:
+    """Keep an element's text as an output, or an attribute of it such as href"""
+    await teaching.demonstrate_on("read", [selector], name, attribute)
     return f"{name} = {teaching.scene.values.get(name, '')}"
 
 
@@ -127,6 +127,36 @@ async def _accept(teaching: Teaching, text: str | None = None) -> None:
 async def _dismiss(teaching: Teaching) -> None:
     """Cancel the page's dialog"""
     await teaching.demonstrate_on("dismiss")
+
+
+@showing("back")
+async def _back(teaching: Teaching) -> None:
+    """Go back a page"""
+    await teaching.demonstrate_on("back")
+
+
+@showing("forward")
+async def _forward(teaching: Teaching) -> None:
+    """Go forward a page"""
+    await teaching.demonstrate_on("forward")
+
+
+@showing("goto")
+async def _goto(teaching: Teaching, url: str) -> None:
+    """Open an address, which may have an input's value in it"""
+    await teaching.errands.go_to(url)
+
+
+@showing("call")
+async def _call(teaching: Teaching, file: str, *given: str) -> str:
+    """Do another taught task from this page, and keep its outputs"""
+    return await teaching.errands.call(file, given)
+
+
+@showing("handover")
+async def _handover(teaching: Teaching, errand: str = "") -> None:
+    """Add a step that a person does on each run, such as giving a one-time code"""
+    await teaching.errands.hand_over(errand)
 
 
 @showing("do", "[SENTENCE…]")

@@ -1,0 +1,50 @@
+"""Where called tasks are kept. In memory a call has a whole path; in a file, one from that file's own folder.
+
+So a folder of tasks can be moved or copied, and a task that is saved elsewhere still finds those that it calls.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from dsl.forms import Form
+from sessions.records import SessionRecord, ShownRecord
+
+Respell = Callable[[str], str]
+
+
+def seen_from(folder: Path) -> Respell:
+    def respell(file: str) -> str:
+        try:
+            return Path(os.path.relpath(file, folder.resolve())).as_posix()
+        except ValueError:  # another drive
+            return file
+
+    return respell
+
+
+def found_from(folder: Path) -> Respell:
+    return lambda file: str((folder / file).resolve())
+
+
+def in_form(form: Form, respell: Respell) -> Form:
+    return Form("call", respell(str(form.args[0])), *form.args[1:]) if form.op == "call" else form
+
+
+def in_actions(record: SessionRecord, respell: Respell) -> SessionRecord:
+    def changed(actions: Iterable[ShownRecord]) -> tuple[ShownRecord, ...]:
+        return tuple(replace(one, text=respell(one.text or "")) if one.verb == "call" else one for one in actions)
+
+    cells = (
+        replace(
+            cell,
+            actions=changed(cell.actions),
+            advice=tuple(replace(said, examples=changed(said.examples)) for said in cell.advice),
+        )
+        for cell in record.cells
+    )
+    return replace(record, cells=tuple(cells))

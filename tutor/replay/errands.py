@@ -1,0 +1,122 @@
+"""The steps that are more than one action in the tab: another task, a person's turn, and reading an attribute."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+import msgspec
+
+from dsl.actions import DELEGATED, Action
+from dsl.english import name_of
+from dsl.errors import TutorError
+from dsl.page import Page
+from dsl.tasks import Step, with_steps
+from learners.backends import load_backend
+from learners.decide import sure
+from sessions.secrets import Secrets
+from tutor.browser import Tab
+from tutor.replay.called import gives, load_called, needs, secret_names
+from tutor.replay.outcome import Halt
+from tutor.replay.state import RunState
+from tutor.replay.stepping import Taken
+
+if TYPE_CHECKING:
+    from tutor.replay.walking import Walk
+
+_backend = cache(load_backend)
+
+
+async def take(walk: Walk, step: Step, optional: bool) -> Taken | None:
+    state, stepper, op = walk.state, walk.stepper, step.readings[0].form.op if step.readings else ""
+    if op in (*DELEGATED, "goto"):
+        await stepper.end_dialogs()
+        state.step, scene, ranking = step, state.scene, stepper.decide(step)
+        if op == "goto" and sure(ranking):
+            _guard_address(state, ranking.votes[0].action.text or "")
+        elif op != "goto":
+            if not sure(ranking):
+                raise Halt(ranking.reason)
+            await (_call if op == "call" else _hand_over)(walk, step, ranking.votes[0].action)
+            return Taken(scene, ranking.votes[0].action, step.readings[0].form)
+    taken = await stepper.take(step, optional=optional)
+    return taken and replace(taken, action=await with_attribute(state.tab, taken.action, taken.scene.page))
+
+
+async def with_attribute(tab: Tab, action: Action, page: Page) -> Action:
+    """A look holds few attributes, so the one that an action reads is asked for."""
+    if not action.attribute or action.target is None:
+        return action
+    if action.attribute.lower() == "value" and page.get("type", action.target) == "password":
+        raise TutorError("A password cannot be read.")
+    if (value := await tab.attribute(page, action.target, action.attribute)) is None:
+        raise TutorError(f"{name_of(page, action.target)} has no attribute “{action.attribute}”.")
+    return replace(action, got=((action.text or "", value),))
+
+
+def _guard_address(state: RunState, address: str) -> None:
+    def site(url: str) -> str:
+        return f"{urlsplit(url).scheme}://{urlsplit(url).netloc.rpartition('@')[2]}".lower()
+
+    allowed = {*state.given.origins, site(state.given.url or state.page.url)}
+    if Secrets(state.secrets).hide(address) != address and site(address) not in allowed:
+        raise Halt(f"a secret is sent only where it was taught or told to be, and this address is on {site(address)}")
+
+
+async def _call(walk: Walk, step: Step, action: Action) -> None:
+    """The called task has values of its own. It shares the page, the secrets that are hidden, and the story."""
+    outer, file = walk.state, Path(action.text or "")
+    session = load_called(file)
+    wanted = needs(session.task)
+    values = {name: value for name, value in outer.values.items() if name in wanted} | dict(action.given)
+    if missing := sorted(wanted - set(values)):
+        raise Halt(f"the task “{file.stem}” needs a value for {missing[0]}", "failed")
+    for name in secret_names(session.task, session.secrets) & set(values):
+        if values[name] not in outer.secrets.values():
+            outer.secrets[f"{file.stem}_{name}"] = values[name]
+    given = replace(
+        outer.given, request=outer.request or session.request, origins=outer.given.origins | session.origins
+    )
+    inner = RunState(
+        outer.tab, given, outer.page, given.request, values, outer.secrets, planned=outer.planned, story=outer.story
+    )
+    # To whoever watches or mends the run, its steps are all the calling step.
+    body = with_steps(session.task.body, lambda one: msgspec.structs.replace(one, cells=step.cells))
+    task = msgspec.structs.replace(session.task, body=body)
+    backend = _backend(session.backend) if session.backend else None
+    called = type(walk)(task, walk.stepper.for_task(inner, backend, task.request))
+    try:
+        await called.nodes(task.body)
+        await called.stepper.end_dialogs()
+    except Halt as halt:
+        where = f", at “{inner.step.words}”" if inner.step and inner.step.words else ""
+        halt.reason = f"in the task “{file.stem}”{where}: {halt.reason[:1].lower()}{halt.reason[1:].rstrip('.')}"
+        raise
+    finally:
+        outer.page, outer.settled = inner.page, inner.settled
+        outer.acted |= inner.acted
+        outer.actions += inner.actions
+        outer.used |= inner.used
+        for name in gives(task):
+            _give_back(outer, name, inner.outputs.pop(name, None))
+
+
+def _give_back(state: RunState, name: str, output: str | list[str] | None) -> None:
+    if isinstance(output, list):
+        state.outputs.setdefault(name, [])
+    elif output is None:
+        return
+    for value in [output] if isinstance(output, str) else output:
+        state.keep(name, value)
+
+
+async def _hand_over(walk: Walk, step: Step, action: Action) -> None:
+    state = walk.state
+    if not await walk.stepper.watcher.hand_over(action.text or "", state.tab):
+        raise Halt(f"this needs a person at a terminal ({action.text})")
+    state.story.append(f"A person took over: {action.text}.")
+    await state.look()
+    await state.settle()
