@@ -22,6 +22,7 @@ class _Grid:
     cells: Indices  # of the body, with each one's row and column beside it
     rows: Indices
     columns: Indices
+    upper: list[tuple[str, ...]]  # for each column, the headings above its own
 
 
 @derived
@@ -32,8 +33,7 @@ def _grids(page: Page) -> list[_Grid]:
     cells, rows = cells[rows >= 0], rows[rows >= 0]
     order = np.argsort(rows, kind="stable")
     cells, rows = cells[order], rows[order]
-    passed = np.cumsum(page["span"][cells]) - page["span"][cells]
-    columns = passed - passed[np.searchsorted(rows, rows)]
+    columns = _columns(page, cells, rows)
     owners = page.enclosing(page.among("role", "table", "grid", "treegrid") | page.among("tag", "table"))[rows]
     data = page.count_within(page.among("role", "cell", "gridcell") & (page.count_within(page["text"] != 0) > 0))
     in_head = (page.count_within(page.among("role", "columnheader")) > 0) & (data == 0)
@@ -42,20 +42,58 @@ def _grids(page: Page) -> list[_Grid]:
     for owner in np.unique(owners).tolist():
         ours = owners == owner
         head, body = ours & in_head[rows], ours & ~in_head[rows]
-        headers = [f"#{k + 1}" for k in range(int(columns[ours].max()) + 1)]
-        for cell, column in zip(cells[head].tolist(), columns[head].tolist(), strict=True):
-            headers[column] = _heading(page, cell) or headers[column]
+        tiers = _tiers(page, cells[head], columns[head], int(columns[ours].max()) + 1)
+        headers = [above[-1] if above else f"#{k + 1}" for k, above in enumerate(tiers)]
+        upper = [tuple(above[:-1]) for above in tiers]
         # A heading that stays put while the rows scroll is often a table of its own.
         if not head.any() and grids and not len(grids[-1].cells) and len(grids[-1].headers) == len(headers):
-            headers = grids.pop().headers
-        grids.append(_Grid(headers, cells[body], rows[body], columns[body]))
+            headers, upper = grids[-1].headers, grids.pop().upper
+        grids.append(_Grid(headers, cells[body], rows[body], columns[body], upper))
     return grids
+
+
+def _columns(page: Page, cells: Indices, rows: Indices) -> Indices:
+    """Where each cell starts. One that reaches down from an earlier row pushes the later rows' cells along."""
+    spans, depths = page["span"][cells], page["depth"][cells]
+    passed = np.cumsum(spans) - spans
+    columns: Indices = passed - passed[np.searchsorted(rows, rows)]
+    sections = page["parent"][rows]
+    for section in np.unique(sections[depths > 1]).tolist():
+        taken: dict[int, int] = {}  # by column, the first line at which it is free again
+        line, row, column = -1, -1, 0
+        for k in np.flatnonzero(sections == section).tolist():
+            if rows[k] != row:
+                line, row, column = line + 1, rows[k], 0
+            while taken.get(column, 0) > line:
+                column += 1
+            columns[k] = column
+            taken |= dict.fromkeys(range(column, column + spans[k]), line + int(depths[k]))
+            column += int(spans[k])
+    return columns
+
+
+def _tiers(page: Page, cells: Indices, columns: Indices, width: int) -> list[list[str]]:
+    """Each column's headings from the top down. A wide cell heads further columns only if they have their own."""
+    tiers: list[list[str]] = [[] for _ in range(width)]
+    owned = set()
+    for cell, start in zip(cells.tolist(), columns.tolist(), strict=True):
+        if heading := _heading(page, cell):
+            owned.add(start)
+            for column in range(start, min(width, start + int(page["span"][cell]))):
+                tiers[column].append(heading)
+    return [above if column in owned else [] for column, above in enumerate(tiers)]
 
 
 def _heading(page: Page, cell: int) -> str:
     """A heading's longest text, which leaves out sort arrows and ranks."""
     texts = (page.get("own", i) or page.get("text", i) for i in range(cell, int(page["end"][cell])))
     return max(texts, key=len).strip(_SORT_MARKS)
+
+
+@derived
+def upper_headings(page: Page) -> list[tuple[str, ...]]:
+    """For each of `column_names`, the headings that stand above it."""
+    return [above for grid in _grids(page) for above in grid.upper]
 
 
 @derived
@@ -78,7 +116,12 @@ def _table(page: Page, grid: _Grid) -> Table:
     rows, places = np.unique(grid.rows, return_inverse=True)
     elements = np.full((len(rows), len(grid.headers)), -1)
     elements[places, grid.columns] = grid.cells
-    return Table(grid.headers, _texts(page, elements), rows.tolist(), elements.tolist())
+    repeated = {name for name, count in Counter(grid.headers).items() if count > 1}
+    headers = [
+        " ".join([*above, name]) if name in repeated else name
+        for name, above in zip(grid.headers, grid.upper, strict=True)
+    ]
+    return Table(headers, _texts(page, elements), rows.tolist(), elements.tolist())
 
 
 def _texts(page: Page, elements: NDArray[np.int64]) -> list[list[str]]:

@@ -45,6 +45,7 @@ NUMBER_COLUMNS = {
     "ink": -1,  # 0xRRGGBB of the element's own text
     "font": 0,  # the size of its own text
     "span": 1,  # a cell's colspan
+    "depth": 1,  # a cell's rowspan
     "x": 0,
     "y": 0,
     "width": 0,
@@ -68,6 +69,8 @@ class State(IntFlag):
     REQUEST = auto()  # in the element that holds the request, so never a target
     MULTIPLE = auto()  # a select that takes several options
     BUSY = auto()  # aria-busy, or an indeterminate progress bar
+    STRUCK = auto()  # its text has a line through it
+    MIXED = auto()  # a box that is neither ticked nor clear, as one for a partly ticked list is
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dsl import expectations as checks
+from dsl.expectations import Expectation, Uses
 from dsl.forms import Form
 
 ITEM = "item"  # the name of a loop's item among a scene's values
@@ -27,15 +29,34 @@ class Habits(Record, frozen=True):
     name: str = ""  # the target's caption, if it is a control's fixed wording
     ties: tuple[Form, ...] = ()  # true of the target; they only choose among equals, and never find one
     rivals: tuple[str, ...] = ()  # the other controls' names, none of which is a rewording of the target's
-    edges: tuple[str, ...] = ()  # "start" and "end", where the value that found the target had no word beside it
-    stays: bool = False  # whether the value was still in its field when the form was sent
     commits: bool = False  # whether the step may change something that lasts
-    about: tuple[Form, ...] = ()  # the run's values by which the page said what that change was for
-    sends: bool = False  # whether it sent the site a request to change something
-    changes: bool = False  # whether the page changed
-    asks: bool = False  # whether the page then put a question, in a dialog of its own
-    confirmation: str = ""  # the notice that followed, without the words that came from inputs
-    complaint: str = ""  # the same for a notice that looks like an error, and so is none
+    expects: tuple[Expectation, ...] | None = None  # None where nothing was learned: read `checks`
+    # How release 0.1.0 stored what a step expects.
+    edges: tuple[str, ...] = ()
+    stays: bool = False
+    about: tuple[Form, ...] = ()
+    sends: bool = False
+    changes: bool = False
+    asks: bool = False
+    confirmation: str = ""
+    complaint: str = ""
+
+    @property
+    def checks(self) -> tuple[Expectation, ...]:
+        """All that a replay verifies of this step."""
+        if self.expects is not None:
+            return self.expects
+        implied: list[tuple[object, Expectation]] = [
+            (self.edges, checks.StandsAlone(self.edges)),
+            (self.about, checks.Names(self.about)),
+            (self.stays, checks.Keeps()),
+            (self.commits, checks.NoError((self.complaint,) if self.complaint else ())),
+            (self.commits and not self.asks, checks.NoQuestion()),
+            (self.confirmation, checks.Confirmed(self.confirmation)),
+            (self.sends, checks.Sends()),
+            (self.changes, checks.Changes()),
+        ]
+        return tuple(expectation for holds, expectation in implied if holds)
 
 
 class Step(Record, frozen=True, tag="step"):
@@ -83,6 +104,7 @@ Node = Step | ForEach | Until | If | Stop
 class Task(Record, frozen=True):
     body: tuple[Node, ...] = ()
     request: str = ""  # the taught request, against which a new one is compared
+    expects: tuple[Uses, ...] = ()  # checked before the first step
 
     def nodes(self) -> Iterator[Node]:
         return walk(self.body)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from dsl.actions import Action
+from dsl.expectations import Says
 from dsl.forms import Form, Scene
 from dsl.page import Page
 
@@ -27,6 +28,8 @@ class Advice:
     pinned: Form | None = None
     rejected: frozenset[Form] = frozenset()
     examples: tuple[Shown, ...] = ()  # the same step on other instances, or on a variation of the page
+    added: tuple[Says, ...] = ()  # checks of their own
+    waived: frozenset[str] = frozenset()  # the kinds of learned check that they took away
 
 
 @dataclass(frozen=True)

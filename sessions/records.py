@@ -9,6 +9,7 @@ from typing import Annotated, Literal, overload
 from msgspec import Meta
 
 from dsl.actions import Action, Named, Verb
+from dsl.expectations import Says
 from dsl.forms import Form, Scene
 from dsl.page import Page
 from dsl.tasks import Record, Task
@@ -42,6 +43,8 @@ class AdviceRecord(Record, frozen=True):
     pinned: Form | None = None
     rejected: tuple[Form, ...] = ()
     examples: tuple[ShownRecord, ...] = ()
+    added: tuple[Says, ...] = ()
+    waived: tuple[str, ...] = ()
 
 
 class CellRecord(Record, frozen=True):
@@ -90,7 +93,14 @@ def to_record(session: Session) -> SessionRecord:
 
     def advice(cell: Cell) -> tuple[AdviceRecord, ...]:
         return tuple(
-            AdviceRecord(position, said.pinned, tuple(sorted(said.rejected, key=str)), actions(said.examples))
+            AdviceRecord(
+                position,
+                said.pinned,
+                tuple(sorted(said.rejected, key=str)),
+                actions(said.examples),
+                said.added,
+                tuple(sorted(said.waived)),
+            )
             for position, said in sorted(cell.advice.items())
         )
 
@@ -172,7 +182,10 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
 
     def advice(cell: CellRecord) -> dict[int, Advice]:
         return {
-            said.action: Advice(said.pinned, frozenset(said.rejected), actions(said.examples)) for said in cell.advice
+            said.action: Advice(
+                said.pinned, frozenset(said.rejected), actions(said.examples), said.added, frozenset(said.waived)
+            )
+            for said in cell.advice
         }
 
     return tuple(Cell(cell.id, cell.sentence, actions(cell.actions), advice(cell)) for cell in record.cells)

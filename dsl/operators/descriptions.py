@@ -9,7 +9,7 @@ import numpy as np
 
 from dsl.errors import NoValue
 from dsl.forms import Form, Scene, Type, inverse, operator, preference
-from dsl.grids import column_names
+from dsl.grids import column_names, upper_headings
 from dsl.inverse import Sought, known, sources
 from dsl.meanings import FUNCTION_WORDS, meaning, meanings
 from dsl.page import Indices, Mask, Page, State, derived
@@ -370,3 +370,19 @@ def _(sought: Sought) -> Arguments:
     names, of_element = column_names(sought.scene.page)
     if of_element[sought.element] >= 0:
         yield from sought.naming(names[of_element[sought.element]])
+
+
+@operator("tier", (TEXT,), E, "in the columns under {0}", "under group", cost=1.0)
+def _tier(scene: Scene, heading: str) -> Mask:
+    """The cells under an upper heading, which stands above their columns' own, with what is in them."""
+    wanted = [code for code, above in enumerate(upper_headings(scene.page)) if bare(heading) in map(bare, above)]
+    if not wanted:
+        raise NoValue(f"no table has columns under “{heading}”")
+    return np.isin(column_names(scene.page)[1], wanted)
+
+
+@inverse("tier")
+def _(sought: Sought) -> Arguments:
+    page = sought.scene.page
+    if (code := int(column_names(page)[1][sought.element])) >= 0:
+        yield from sought.naming(*upper_headings(page)[code])

@@ -4,7 +4,7 @@ const UNSEEN = new Set(["script", "style", "head", "template", "noscript", "defs
 const CHILDLESS = new Set(["input", "textarea", "iframe", "frame", "canvas", "video", "audio", "progress", "meter"]);
 const SHAPES = new Set(["path", "polygon", "polyline", "circle", "ellipse", "rect", "line", "text", "tspan", "use"]);
 const TEST_IDS = new Set(["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"]);
-const SPARSE = "role type text own name label hint value id field classes icon picture href state fill ink font span";
+const SPARSE = "role type text own name label hint value id field classes icon picture href state fill ink font span depth";
 const HANDLER = 1 << 29; // has a click handler, which makes it a control unless it only listens for its content
 
 const colours = new Map();
@@ -48,6 +48,7 @@ function readAttributes(element, row) {
     else if (name === "title") row.hint ||= value;
     else if (name.endsWith("placeholder")) row.hint = value || row.hint;
     else if (name === "colspan" || name === "aria-colspan") row.span = Math.min(Math.max(parseInt(value) || 1, 1), 1000);
+    else if (name === "rowspan" || name === "aria-rowspan") row.depth = Math.min(Math.max(parseInt(value) || 1, 1), 1000);
     else if (name === "tabindex") row.state |= +value >= 0 ? HANDLER : 0;
     else if (name === "draggable") row.state |= yes ? STATE.CONTROL : 0;
     else if (name === "contenteditable") row.editor = isEditor(element);
@@ -160,7 +161,7 @@ function survey(requestElement) {
       element, tag, parent, end: 0, x: whole(box.x + scrollX), y: whole(box.y + scrollY),
       width: whole(width), height: whole(height),
       role: "", type: "", text: "", own: "", name: "", label: "", hint: "", value: "", id: "", field: "",
-      classes: "", icon: "", picture: "", href: "", state: inherited, fill: -1, ink: -1, font: 0, span: 1,
+      classes: "", icon: "", picture: "", href: "", state: inherited, fill: -1, ink: -1, font: 0, span: 1, depth: 1,
       editor: false, options: null, inset: null,
     }; // prettier-ignore
     rows.push(row);

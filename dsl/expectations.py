@@ -1,0 +1,173 @@
+"""What a replay checks. Each is learned from the lesson, or added by a person, and says itself in English."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from dsl.forms import Form
+
+
+class _Expectation(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    @property
+    def kind(self) -> str:
+        """A step has one learned expectation of a kind at most, so a person's waiver outlasts any new learning."""
+        return str(self.__struct_config__.tag)
+
+
+class Uses(_Expectation, frozen=True, tag="uses"):
+    """An input has an effect. `whole` says that the lesson entered all of it, in pieces."""
+
+    name: str
+    taught: str
+    whole: bool = False
+
+    def __str__(self) -> str:
+        return f"{'all of ' * self.whole}{{{self.name}}} is used"
+
+
+class StandsAlone(_Expectation, frozen=True, tag="stands alone"):
+    """The value that finds the target has no further word at its "start" or "end"."""
+
+    edges: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "the value is not just part of a longer name"
+
+
+class Names(_Expectation, frozen=True, tag="names"):
+    """The run's values by which the page says what a change is for."""
+
+    values: tuple[Form, ...]
+
+    def __str__(self) -> str:
+        return f"the page names {_listed(self.values)} first"
+
+
+ValueKind = Literal["text", "amount", "number", "date", "address"]
+
+
+class Reads(_Expectation, frozen=True, tag="reads"):
+    """`words` counts those that stood beside the value. `cut` and `struck` say that the lesson's was so too."""
+
+    what: ValueKind = "text"
+    words: int = 0
+    cut: bool = False
+    struck: bool = False
+
+    def __str__(self) -> str:
+        kinds = {"amount": "one amount", "number": "a number", "date": "a date", "address": "an email address"}
+        faults = ["cut short"] * (not self.cut) + ["struck out"] * (not self.struck)
+        return f"it is {kinds.get(self.what, 'a text')}" + f", not {' or '.join(faults)}" * bool(faults)
+
+
+class Written(_Expectation, frozen=True, tag="written"):
+    """An amount or a date is typed as the page writes it. `style` is the lesson's decimal mark, or "dmy" or "mdy"."""
+
+    what: Literal["amount", "date"]
+    style: str = ""
+
+    def __str__(self) -> str:
+        return f"the {self.what} is written as the page wants it"
+
+
+class Keeps(_Expectation, frozen=True, tag="keeps"):
+    """The field means what was entered until it is sent: also once it is `left`, and if `saved`, afterwards too."""
+
+    left: bool = False
+    saved: bool = False
+
+    def __str__(self) -> str:
+        return f"the field keeps its value {'after saving too' if self.saved else 'until it is sent'}"
+
+
+class NoError(_Expectation, frozen=True, tag="no error"):
+    """`known` are the lesson's own notices that look like errors. If `plain`, an error must be worded as a refusal."""
+
+    known: tuple[str, ...] = ()
+    plain: bool = False
+
+    def __str__(self) -> str:
+        return "no new error follows"
+
+
+class NoQuestion(_Expectation, frozen=True, tag="no question"):
+    def __str__(self) -> str:
+        return "the page asks nothing further"
+
+
+class Confirmed(_Expectation, frozen=True, tag="confirmed"):
+    """`like` is the lesson's notice, with … for what varies. `values` are those of the run that it named."""
+
+    like: str
+    values: tuple[Form, ...] = ()
+
+    def __str__(self) -> str:
+        return f"the page confirms it: “{self.like}”" + f", naming {_listed(self.values)}" * bool(self.values)
+
+
+class Sends(_Expectation, frozen=True, tag="sends"):
+    def __str__(self) -> str:
+        return "something is sent to the site"
+
+
+class Changes(_Expectation, frozen=True, tag="changes"):
+    def __str__(self) -> str:
+        return "the page changes, and stays changed"
+
+
+class RecordChanges(_Expectation, frozen=True, tag="record changes"):
+    """The target's row or card goes, or changes. One that already has what the lesson's `gained` need not."""
+
+    gained: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return "its row changes or goes"
+
+
+class Shows(_Expectation, frozen=True, tag="shows"):
+    """What was entered comes to stand on the page, as a new row does."""
+
+    values: tuple[Form, ...]
+
+    def __str__(self) -> str:
+        return f"the page then shows {_listed(self.values)}"
+
+
+class Leaves(_Expectation, frozen=True, tag="leaves"):
+    def __str__(self) -> str:
+        return "the form does not come back"
+
+
+class Says(_Expectation, frozen=True, tag="says"):
+    """A person's own check of the page after a step. `{name}` in its text stands for a value of the run."""
+
+    text: str
+    present: bool = True
+
+    def __str__(self) -> str:
+        return f"the page then {'says' if self.present else 'does not say'} “{self.text}”"
+
+
+Expectation = (
+    Uses
+    | StandsAlone
+    | Names
+    | Reads
+    | Written
+    | Keeps
+    | NoError
+    | NoQuestion
+    | Confirmed
+    | Sends
+    | Changes
+    | RecordChanges
+    | Shows
+    | Leaves
+    | Says
+)
+
+
+def _listed(values: tuple[Form, ...]) -> str:
+    return " and ".join(f"{{{form.args[0]}}}" if form.op == "input" else "the request's value" for form in values)
