@@ -28,6 +28,7 @@ class Habits(Record, frozen=True):
 
     name: str = ""  # the target's caption, if it is a control's fixed wording
     ties: tuple[Form, ...] = ()  # true of the target; they only choose among equals, and never find one
+    signed_in: bool | None = None  # whether its pages were past the site's sign-in; None where they did not show it
     rivals: tuple[str, ...] = ()  # the other controls' names, none of which is a rewording of the target's
     commits: bool = False  # whether the step may change something that lasts
     expects: tuple[Expectation, ...] | None = None  # None where nothing was learned: read `checks`

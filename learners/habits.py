@@ -17,7 +17,7 @@ from dsl.page import Page, State
 from dsl.structure import TOGGLES, caption, fields, first_class, interactive, markup_words, overlays, records, targets
 from dsl.tasks import Habits
 from dsl.text import bare, code_words
-from learners import notices
+from learners import gates, notices
 from learners.alignment import Move
 from learners.partial import edges_shown
 from learners.subjects import subjects
@@ -35,6 +35,7 @@ def habits_of(move: Move, later: Sequence[Move]) -> Habits:
     return Habits(
         name=move.name if target >= 0 and interactive(page)[target] and len(move.name) <= 80 else "",
         ties=_ties(move) if target >= 0 else (),
+        signed_in=gates.signed_in(page, after),
         rivals=_rivals(move) if target >= 0 and move.op != "read" else (),
         edges=edges_shown(move.scene, target) if target >= 0 else (),
         stays=_stays(move, later),

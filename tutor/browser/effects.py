@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -15,7 +16,7 @@ from pathvalidate import sanitize_filename
 from playwright.async_api import Download, Error, Frame, Request, Response
 
 from tutor.browser.looks import FRAME_SECONDS
-from tutor.browser.requests import READS, writes
+from tutor.browser.requests import READS, turned_away, writes
 from tutor.browser.script import DocumentGone, call
 from tutor.browser.windows import OPENING_SECONDS, START_SECONDS, Windows
 
@@ -37,6 +38,7 @@ class Effect:
     downloads: tuple[Path, ...] = ()
     unfinished: bool = False
     needless: bool = False
+    turned_away: bool = False  # if a sign-in page followed: whether the site showed that it had done nothing
 
 
 class Report(msgspec.Struct):
@@ -57,8 +59,8 @@ class Aftermath:
     outside, and those that a page disowns are left out.
     """
 
-    def __init__(self, windows: Windows, folder: Path) -> None:
-        self._windows, self._folder = windows, folder
+    def __init__(self, windows: Windows, place: Callable[[str], Path]) -> None:
+        self._windows, self._place = windows, place
         self._since = int(time() * 1000)
         self._window = windows.newest
         self._requests: dict[Request, str | None] = {}  # None while in flight, then its fault or ""
@@ -100,6 +102,7 @@ class Aftermath:
             downloads=tuple(self._saved),
             unfinished=self._unfinished,
             needless=self.needless,
+            turned_away=turned_away(ours),
         )
 
     def status_of(self, url: str) -> str:
@@ -164,7 +167,7 @@ class Aftermath:
         try:
             async with asyncio.timeout(max(self._left(), DEADLINE_SECONDS) * 10):
                 if not await download.failure():
-                    self._saved.append(path := _claim(self._folder, download.suggested_filename))
+                    self._saved.append(path := self._place(download.suggested_filename))
                     await download.save_as(path)
                     return
         except (Error, OSError):
@@ -197,7 +200,7 @@ class Aftermath:
         return False
 
 
-def _claim(folder: Path, suggested: str) -> Path:
+def claim(folder: Path, suggested: str) -> Path:
     """Create an empty file with a safe name that no other file has."""
     name = Path(sanitize_filename(suggested, "_", max_len=200).lstrip(". ") or "download")
     folder.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,6 +14,7 @@ READS = {"GET", "HEAD", "OPTIONS"}
 # Not "query" or "list": as often as not, those run a statement or make a list.
 _ASKING = re.compile(r"/_?(?:filter|count|paginate|search|search_read|autocomplete|suggest|lookup|preview)/?$")
 _QUERY = re.compile(r"\s*(?:query\b|fragment\b|\{)")
+_NO_LOGIN = [f"status {code}" for code in (401, 403, 419, 440)]
 _LONGEST = 200_000  # bytes; a longer body is an upload
 
 
@@ -24,6 +26,28 @@ def writes(request: Request) -> bool:
         return False
     body = request.post_data_buffer or b""
     return len(body) > _LONGEST or not _only_asks(body.decode(errors="replace"), request.url)
+
+
+def turned_away(requests: Mapping[Request, str | None]) -> bool:
+    """Given an action's requests and their faults, and that a sign-in page followed: whether no work was done first.
+
+    A site that takes a form sends the browser on to some page, and only that page is refused. One that turns a form
+    away says so by its status, or sends it straight to sign in with the form's own address to come back to.
+    """
+
+    def refused(request: Request) -> bool:
+        onward, path = request.redirected_to, urlsplit(request.url).path
+        if requests[request] in _NO_LOGIN:
+            return True
+        if onward and urlsplit(onward.url).path != path:
+            returns = (value.partition("?")[0] for _, value in parse_qsl(urlsplit(onward.url).query))
+            if any(re.sub(r"^\w+://[^/]*", "", value) == path for value in returns):
+                return True
+        return not writes(request) and not (onward and onward.redirected_to)
+
+    first = [request for request in requests if request.redirected_from is None]
+    judged = [*filter(writes, first)] or [request for request in first if request.is_navigation_request()][:1]
+    return bool(judged) and all(map(refused, judged))
 
 
 def _only_asks(body: str, url: str) -> bool:

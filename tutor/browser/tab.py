@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator, Coroutine, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Mapping
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from playwright.async_api import Browser, Error, Frame, StorageState
 from dsl.actions import MOVES, Action
 from dsl.page import Dialog, Page
 from tutor.browser import history, isolation
-from tutor.browser.effects import DEADLINE_SECONDS, Aftermath, Effect, Report
+from tutor.browser.effects import DEADLINE_SECONDS, Aftermath, Effect, Report, claim
 from tutor.browser.errors import BrowserClosed, NotFound, Refused, Stale, Unreachable
 from tutor.browser.hands import Hand
 from tutor.browser.looks import Observer, row_of
@@ -47,6 +47,8 @@ class Tab:
         self._runs = 0
         self._interrupted: tuple[asyncio.Task[None], Aftermath | None] | None = None
         self.downloads = user_downloads_path()
+        self.rename: Callable[[str], str] = str  # a download's name, from the one that the site gave it
+        self.effects: list[Effect] = []  # of its actions, until somebody empties it
         self.closed = False
 
     @classmethod
@@ -61,6 +63,10 @@ class Tab:
     @request_selector.setter
     def request_selector(self, selector: str | None) -> None:
         self._observer.request_selector = selector
+
+    @property
+    def visible(self) -> bool:
+        return not self._headless
 
     @property
     def alive(self) -> bool:
@@ -107,7 +113,7 @@ class Tab:
         if self._windows.dialog:
             raise Stale("A dialog is open, and must be answered first.")
         self._abandon()
-        aftermath = Aftermath(self._windows, self.downloads)
+        aftermath = Aftermath(self._windows, self._place)
         if action.verb in MOVES:
             return await self._watch(history.move(self._windows, aftermath, action), aftermath)
         return await self._watch(Hand(self._windows, self._observer, aftermath, action, page).act(), aftermath)
@@ -231,10 +237,17 @@ class Tab:
 
     async def save_storage(self, path: Path) -> None:
         """Write the present cookies and storage to a file that only its owner can read."""
+        write_storage(await self.storage(), path)
+
+    async def storage(self) -> StorageState:
         try:
-            write_storage(await self._windows.context.storage_state(indexed_db=True), path)
+            return await self._windows.context.storage_state(indexed_db=True)
         except Error:
             raise BrowserClosed from None
+
+    def start_from(self, state: StorageState) -> None:
+        """From the next `open` on, these are the first cookies and storage."""
+        self._state, self._runs = state, self._runs or 1
 
     async def close(self) -> None:
         if self.closed:
@@ -256,7 +269,7 @@ class Tab:
                 aftermath.extend()
             await answering
             return await self._see_through(task, aftermath)
-        fresh = Aftermath(self._windows, self.downloads)
+        fresh = Aftermath(self._windows, self._place)
 
         async def answer() -> None:
             await answering
@@ -265,7 +278,7 @@ class Tab:
         return await self._watch(answer(), fresh)
 
     async def _scroll(self, function: str, *, every: bool) -> bool:
-        aftermath, moved = Aftermath(self._windows, self.downloads), False
+        aftermath, moved = Aftermath(self._windows, self._place), False
 
         async def scroll() -> None:
             nonlocal moved
@@ -295,7 +308,13 @@ class Tab:
             if await self._finishes(task, HUNG_SECONDS):
                 self._interrupted = None
                 self._result(task)
-        return aftermath.effect if aftermath else Effect()
+        if aftermath is None:
+            return Effect()
+        self.effects.append(aftermath.effect)
+        return self.effects[-1]
+
+    def _place(self, name: str) -> Path:
+        return claim(self.downloads, self.rename(name))
 
     async def _ask(self, work: Coroutine[Any, Any, T]) -> T | None:
         """The page's answer, or None if a dialog came first."""

@@ -21,6 +21,7 @@ from sessions.secrets import Secrets
 from tutor.browser import Tab
 from tutor.replay.called import gives, load_called, needs, secret_names
 from tutor.replay.outcome import Halt
+from tutor.replay.rescuing import hand_over, see_through
 from tutor.replay.state import RunState
 from tutor.replay.stepping import Taken
 
@@ -31,17 +32,27 @@ _backend = cache(load_backend)
 
 
 async def take(walk: Walk, step: Step, optional: bool) -> Taken | None:
-    state, stepper, op = walk.state, walk.stepper, step.readings[0].form.op if step.readings else ""
-    if op in (*DELEGATED, "goto"):
-        await stepper.end_dialogs()
-        state.step, scene, ranking = step, state.scene, stepper.decide(step)
-        if op == "goto" and sure(ranking):
-            _guard_address(state, ranking.votes[0].action.text or "")
-        elif op != "goto":
-            if not sure(ranking):
-                raise Halt(ranking.reason)
-            await (_call if op == "call" else _hand_over)(walk, step, ranking.votes[0].action)
-            return Taken(scene, ranking.votes[0].action, step.readings[0].form)
+    if not step.readings or step.readings[0].form.op not in DELEGATED:
+        return await see_through(_in_the_tab, walk, step, optional)
+    state = walk.state
+    await walk.stepper.end_dialogs()
+    state.step, scene, ranking = step, state.scene, walk.stepper.decide(step)
+    if not sure(ranking):
+        raise Halt(ranking.reason)
+    if (action := ranking.votes[0].action).verb == "call":
+        await _call(walk, step, action)
+    elif await hand_over(walk, action.text or ""):
+        state.journey.note(scene.page, action, state.page, (), commits=False)
+    else:
+        raise Halt(f"this needs a person at a terminal ({action.text})")
+    return Taken(scene, action, step.readings[0].form)
+
+
+async def _in_the_tab(walk: Walk, step: Step, optional: bool) -> Taken | None:
+    state, stepper = walk.state, walk.stepper
+    if step.readings and step.readings[0].form.op == "goto" and sure(ranking := stepper.decide(step)):
+        state.step = step
+        _guard_address(state, ranking.votes[0].action.text or "")
     taken = await stepper.take(step, optional=optional)
     return taken and replace(taken, action=await with_attribute(state.tab, taken.action, taken.scene.page))
 
@@ -80,12 +91,14 @@ async def _call(walk: Walk, step: Step, action: Action) -> None:
     given = replace(
         outer.given, request=outer.request or session.request, origins=outer.given.origins | session.origins
     )
-    inner = RunState(
-        outer.tab, given, outer.page, given.request, values, outer.secrets, planned=outer.planned, story=outer.story
-    )
-    # To whoever watches or mends the run, its steps are all the calling step.
+    inner, journey = RunState(outer.tab, given, outer.page, given.request, values, outer.secrets), outer.journey
+    inner.planned, inner.story, inner.journey, inner.acted = outer.planned, outer.story, journey, outer.acted
+    # To whoever watches the run, its steps are all the calling step.
     body = with_steps(session.task.body, lambda one: msgspec.structs.replace(one, cells=step.cells))
     task = msgspec.structs.replace(session.task, body=body)
+    journey.called |= {ours: (file, own) for ours, own in zip(task.steps(), session.task.steps(), strict=True)}
+    journey.signed_in = next((one.habits.signed_in for one in task.steps()), None)
+    journey.next_step = journey.next_step or step
     backend = _backend(session.backend) if session.backend else None
     called = type(walk)(task, walk.stepper.for_task(inner, backend, task.request))
     try:
@@ -111,12 +124,3 @@ def _give_back(state: RunState, name: str, output: str | list[str] | None) -> No
         return
     for value in [output] if isinstance(output, str) else output:
         state.keep(name, value)
-
-
-async def _hand_over(walk: Walk, step: Step, action: Action) -> None:
-    state = walk.state
-    if not await walk.stepper.watcher.hand_over(action.text or "", state.tab):
-        raise Halt(f"this needs a person at a terminal ({action.text})")
-    state.story.append(f"A person took over: {action.text}.")
-    await state.look()
-    await state.settle()

@@ -42,6 +42,10 @@ class Outcome:
     planned: Sequence[str] = ()  # in a dry run: what was done, and then what would have been
     story: list[str] = field(default_factory=list)  # which branches ran, and what was skipped and why
     files: Sequence[Path] = ()  # what was downloaded
+    signed_out: bool = False  # whether it stopped for want of a login
+    resume: tuple[str, Step] | None = field(
+        default=None, repr=False
+    )  # a page and step to go on from, repeating nothing
 
 
 class Watcher:
@@ -68,3 +72,7 @@ class Halt(Exception):
     def __init__(self, reason: str, status: Status = "unsure") -> None:
         super().__init__(reason)
         self.reason, self.status = reason, status
+
+
+class SignedOut(Halt):
+    """The site wants a login that the run cannot get."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from time import perf_counter
 
 from dsl.errors import TutorError
@@ -10,28 +11,49 @@ from dsl.text import shorten
 from learners.decide import untaught
 from learners.protocol import Backend
 from tutor.browser import Tab
+from tutor.browser.errors import Unreachable
 from tutor.replay.called import check_calls
 from tutor.replay.discretion import Discreet
-from tutor.replay.outcome import Given, Halt, Outcome, Status, Watcher
+from tutor.replay.journey import Journey, Rescue
+from tutor.replay.outcome import Given, Halt, Outcome, SignedOut, Status, Watcher
+from tutor.replay.rescuing import StartAgain, stay_signed_in
 from tutor.replay.state import RunState
 from tutor.replay.stepping import DryRunEnded, Stepper
 from tutor.replay.walking import Walk
 
 
 async def run(
-    task: Task, tab: Tab, given: Given, backend: Backend, *, watcher: Watcher | None = None, dry_run: bool = False
+    task: Task,
+    tab: Tab,
+    given: Given,
+    backend: Backend,
+    *,
+    watcher: Watcher | None = None,
+    dry_run: bool = False,
+    rescue: Rescue | None = None,
 ) -> Outcome:
     """Whatever the page or the browser does, this gives an outcome."""
-    state = RunState(tab, given, values={**given.values, **given.secrets}, secrets=dict(given.secrets))
+    journey, start, story = Journey(rescue or Rescue()), perf_counter(), list[str]()
+    while True:
+        values = {**given.values, **given.secrets}
+        state = RunState(tab, given, values=values, secrets=dict(given.secrets), story=story, journey=journey)
+        try:
+            outcome = await _run(task, state, backend, watcher, dry_run)
+        except StartAgain:
+            journey, story = Journey(journey.rescue, fresh=journey.fresh), ["Signed in."]
+        else:
+            return replace(outcome, seconds=perf_counter() - start)
+
+
+async def _run(task: Task, state: RunState, backend: Backend, watcher: Watcher | None, dry_run: bool) -> Outcome:
+    tab, journey = state.tab, state.journey
     watcher = Discreet(watcher, state.secrets) if watcher else Watcher()
-    stepper, start = Stepper(state, backend, task.request, watcher, dry_run), perf_counter()
+    stepper, tab.effects = Stepper(state, backend, task.request, watcher, dry_run), []
     status: Status = "done"
-    reason = ""
+    reason, signed_out = "", False
     try:
         check_calls(task)
-        if given.url is not None:
-            await tab.open(given.url)
-        await state.look()
+        await _open(state, task)
         if reason := untaught(task, state.request):
             raise Halt(reason)
         await Walk(task, stepper).nodes(task.body)
@@ -42,15 +64,42 @@ async def run(
         status = "unsure"
         reason = f"Dry run: stopped before the first action that could change something ({state.planned[-1]})."
     except Halt as halt:
-        status, reason = halt.status, _placed(state.step, halt.reason)
+        status, reason, signed_out = halt.status, _placed(state.step, halt.reason), isinstance(halt, SignedOut)
     except TutorError as error:
         status, reason = "failed", str(error)
     stopped = status != "done" and len(state.page) > 0
     step, scene = (state.step, state.scene) if stopped else (None, None)
-    seconds = perf_counter() - start
     return Outcome(
-        status, state.outputs, seconds, reason, step, scene, state.secrets, state.acted, state.planned, state.story
+        status,
+        state.outputs,
+        reason=reason,
+        step=step,
+        scene=scene,
+        secrets=state.secrets,
+        acted=state.acted,
+        planned=state.planned,
+        story=state.story,
+        files=list(dict.fromkeys(path for effect in tab.effects for path in effect.downloads)),
+        signed_out=signed_out,
+        resume=(journey.url, journey.next_step) if stopped and journey.url and journey.next_step else None,
     )
+
+
+async def _open(state: RunState, task: Task) -> None:
+    journey, url = state.journey, state.given.url
+    journey.signed_in = next((step.habits.signed_in for step in task.steps()), None)
+    try:
+        if url is not None:
+            await state.tab.open(url)
+    except Unreachable as error:
+        # Some sites send their sign-in page as a refusal.
+        if any(f"HTTP {code}" in str(error) for code in (401, 403)):
+            await state.look()
+            await stay_signed_in(state, refused="HTTP 401" in str(error))
+        raise
+    await state.look()
+    journey.start_at(state.page, url or state.page.url)
+    await stay_signed_in(state)
 
 
 def _placed(step: Step | None, reason: str) -> str:

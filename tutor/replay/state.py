@@ -11,6 +11,7 @@ from dsl.tasks import Step
 from learners.alignment import used_after
 from tutor.browser import Tab
 from tutor.browser.looks import row_of
+from tutor.replay.journey import Journey
 from tutor.replay.memory import Dealt
 from tutor.replay.outcome import Given
 
@@ -40,6 +41,7 @@ class RunState:
     scrolled: bool = False
     planned: list[str] = field(default_factory=list)
     story: list[str] = field(default_factory=list)  # which branches ran, and what was skipped and why
+    journey: Journey = field(default_factory=Journey)
     _scene: tuple[object, Scene] | None = None
 
     @property

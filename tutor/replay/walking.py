@@ -15,6 +15,7 @@ from learners.procedures.described import condition_in
 from learners.ranking import sought
 from tutor.replay import errands, loops
 from tutor.replay.outcome import Halt
+from tutor.replay.rescuing import stay_signed_in
 from tutor.replay.stepping import Stepper, Taken
 
 _ON_THE_PAGE = ("possible", "as_said", "month_shown")
@@ -54,6 +55,7 @@ class Walk:
             if condition.op == "exists" and attempt(self.state.scene, condition):
                 return True
             await self.state.settle()
+        await stay_signed_in(self.state)
         return self._holds_now(condition)
 
     def _holds_now(self, condition: Form) -> bool:

@@ -1,0 +1,140 @@
+"""Getting past what stands in a step's way: a login that has expired, a challenge for a person, or a changed page."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING
+
+from dsl.errors import TutorError
+from dsl.tasks import Step
+from learners import gates
+from learners.decide import sure
+from tutor.browser import Effect
+from tutor.replay.journey import Stuck
+from tutor.replay.outcome import Halt, SignedOut
+from tutor.replay.state import RunState
+from tutor.replay.stepping import Taken
+
+if TYPE_CHECKING:
+    from tutor.replay.walking import Walk
+
+SIGNED_OUT = "you are signed out"
+_ADVICE = "Sign in with `tutor login`, or name a task that signs in with --login"
+_TRIES = 20  # of one step, each after somebody's help
+
+Take = Callable[["Walk", Step, bool], Awaitable[Taken | None]]
+
+
+async def see_through(take: Take, walk: Walk, step: Step, optional: bool) -> Taken | None:
+    """Take a step, and again after each thing that was cleared from its way. A commit is never done twice."""
+    state, journey = walk.state, walk.state.journey
+    journey.signed_in, journey.next_step = step.habits.signed_in, journey.next_step or step
+    for _ in range(_TRIES):
+        await stay_signed_in(state, step)
+        if (errand := gates.challenge(state.page)) and not optional and not sure(walk.stepper.decide(step)):
+            await hand_over(walk, errand)
+        acted, actions, begun = state.acted, state.actions, len(state.tab.effects)
+        try:
+            taken = await take(walk, step, optional)
+        except SignedOut:  # met by a step that this one had to take first
+            raise
+        except Halt as halt:
+            effects = state.tab.effects[begun:] if state.actions > actions else ()
+            if _is_signed_out(state, effects, stuck=not effects):
+                await _sign_in_after(state, step, effects, acted)
+                continue
+            if effects:
+                journey.start_at(state.page, None)  # only a person can tell what came of it
+                raise
+            mended = await _helped(walk, step, halt)
+            if isinstance(mended, Step):
+                step = mended
+                continue
+            taken, state.acted = mended, state.acted or step.habits.commits
+        effects = state.tab.effects[begun:]
+        if _is_signed_out(state, effects):
+            await _sign_in_after(state, step, effects, acted)
+            continue
+        if taken:
+            journey.note(taken.scene.page, taken.action, state.page, effects, step.habits.commits)
+        return taken
+    raise Halt("something new keeps getting in the way")
+
+
+async def stay_signed_in(state: RunState, step: Step | None = None, *, refused: bool = False) -> None:
+    """Nothing is typed into a sign-in page that the lesson did not have, and no condition is judged by one."""
+    if _is_signed_out(state) or (refused and state.journey.rescue.signs_in):
+        state.step = step
+        await _sign_in(state)
+        await stay_signed_in(state, step)
+
+
+async def hand_over(walk: Walk, errand: str) -> bool:
+    """Whether a person has done the errand."""
+    state = walk.state
+    if not await walk.stepper.watcher.hand_over(errand, state.tab):
+        return False
+    state.story.append(f"A person took over to {errand}." if errand[:1].islower() else f"A person took over: {errand}.")
+    await state.look()
+    await state.settle()
+    return True
+
+
+async def _helped(walk: Walk, step: Step, halt: Halt) -> Step | Taken:
+    state = walk.state
+    file, own = state.journey.called.get(step, (None, step))
+    if mended := await state.journey.rescue.mend(Stuck(own, file, halt.reason, state)):
+        return mended
+    if errand := gates.challenge(state.page):
+        halt.reason += f"; the page may be waiting for a person to {errand}"
+    raise halt
+
+
+def _is_signed_out(state: RunState, effects: Sequence[Effect] = (), *, stuck: bool = False) -> bool:
+    journey, page = state.journey, state.page
+    if journey.signed_in is None:  # the lesson does not say, so only a step that cannot go on is put down to this
+        return stuck and not state.secrets and gates.wants_sign_in(page)
+    if not journey.signed_in:
+        return False
+    if gates.wants_sign_in(page) or any(effect.sent and _is_unauthorised(effect) for effect in effects):
+        return True
+    can_try = journey.rescue.signs_in
+    return not journey.fresh and (stuck or can_try) and gates.offers_sign_in(page)
+
+
+def _is_unauthorised(effect: Effect) -> bool:
+    return any(fault.endswith("status 401") and not fault.startswith("GET ") for fault in effect.refusals)
+
+
+async def _sign_in_after(state: RunState, step: Step, effects: Sequence[Effect], acted: bool) -> None:
+    """The step will be taken again, so the site must have shown that it did nothing for it."""
+    state.step = step
+    if effects and (step.habits.commits or any(effect.sent for effect in effects)):
+        if not all(effect.turned_away for effect in effects if effect.sent or effect is effects[-1]):
+            state.journey.start_at(state.page, None)
+            raise SignedOut(f"{SIGNED_OUT}, and the site does not say whether it took this step first", "failed")
+        state.acted = acted
+    await _sign_in(state)
+
+
+async def _sign_in(state: RunState) -> None:
+    journey = state.journey
+    if not journey.rescue.signs_in:
+        raise SignedOut(f"{SIGNED_OUT}. {_ADVICE}")
+    if journey.fresh:
+        raise SignedOut(f"{SIGNED_OUT}, even after signing in again")
+    journey.fresh = await journey.rescue.sign_in(state.tab)
+    if not state.acted and state.given.url:
+        raise StartAgain
+    state.story.append("Signed in again.")
+    try:
+        await journey.retrace(state)
+    except TutorError as error:
+        if gates.wants_sign_in(state.page):
+            return await _sign_in(state)
+        why = str(error).rstrip(".")
+        raise Halt(f"you were signed out, and tutor signed in again but could not go back: {why}") from None
+
+
+class StartAgain(Exception):
+    """Nothing has been changed yet, so the surest way on is from the start."""
