@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from dsl.errors import TutorError
+
+_SURE = 0.5  # of chardet's confidence
 
 
 def read_bytes(path: Path) -> bytes:
@@ -15,15 +18,15 @@ def read_bytes(path: Path) -> bytes:
         raise TutorError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def decoded(data: bytes, source: str) -> str:
+def decoded(data: bytes, encoding: str | None = None) -> str:
+    """Raises UnicodeError unless the encoding is given or beyond doubt. Code pages are too alike to be guessed at."""
     import chardet  # slow to import, and replaying one run needs none
 
-    # Plain text such as "+AGEAYgBj-" happens to be valid in these two.
-    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=("utf-7", "hz"))
-    try:
-        return data.decode(found["encoding"] or "utf-8")
-    except UnicodeDecodeError as error:
-        raise TutorError(f"{source} is not a text file. Save it as UTF-8.") from error
+    if encoding is None:
+        # Plain text such as "+AGEAYgBj-" happens to be valid in these two.
+        found = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=("utf-7", "hz"))
+        encoding = found["encoding"] if found["confidence"] >= _SURE else None
+    return data.decode(encoding or "utf-8")
 
 
 def write_private(path: Path, data: bytes) -> None:
@@ -50,3 +53,7 @@ def check_writable(path: Path) -> None:
         raise TutorError(f"{path} is a folder. Name a file, such as {path / 'session.json'}.")
     if not path.parent.is_dir():
         raise TutorError(f"{path} cannot be written: there is no folder {path.parent}.")
+    try:
+        TemporaryFile(dir=path.resolve().parent).close()  # modes do not tell of a read-only disk or share
+    except OSError as error:
+        raise TutorError(f"{path} cannot be written: {error.strerror}.") from error

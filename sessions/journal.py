@@ -1,109 +1,194 @@
-"""The journal of a session's batches: which rows were started, and how each ended.
+"""A journal of batches: the rows of each, which of them were started, and how each ended.
 
-A row is on disk as started before its page is opened, so whatever is killed, it is never run again unasked. A row is
-known by what it says, not by where it stands, so a sheet may be sorted, extended or corrected between runs. A
-spreadsheet rewrites the numbers of every row when one is corrected, so a row is also known by its gist.
+A row is on disk as started before its page is opened, so whatever is killed, it is never run again unasked.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
-import re
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-import filelock
 import msgspec
+from msgspec import Struct
 
 from dsl.errors import TutorError
+from sessions.likeness import Said
 from sessions.results import Result
 
+FILE = "journal.db"
 CUT_OFF = "This row was cut off halfway, so the site may have part or all of it. Check there, then use --redo."
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
-CREATE TABLE IF NOT EXISTS batches (id INTEGER PRIMARY KEY, task TEXT, sheet TEXT, content TEXT, complete INTEGER);
-CREATE TABLE IF NOT EXISTS entries (batch INTEGER, key TEXT, spent INTEGER, result BLOB, PRIMARY KEY (batch, key));
+CREATE TABLE IF NOT EXISTS headings (id INTEGER PRIMARY KEY, heading BLOB);
+CREATE TABLE IF NOT EXISTS lines (
+    id INTEGER PRIMARY KEY, batch INTEGER, said BLOB, listed INTEGER, spent INTEGER, seal TEXT, result BLOB, key TEXT
+);
+CREATE INDEX IF NOT EXISTS lines_of_a_batch ON lines (batch);
 CREATE TABLE IF NOT EXISTS written (digest TEXT PRIMARY KEY);
 """
-
-
-_NUMBER = re.compile(r"\+?(?P<sign>-?)0*(?P<whole>\d+)(?:[.,](?P<part>\d+))?")
 
 
 class JournalError(TutorError):
     title = "The batch cannot go on"
 
 
+class TaskMark(Struct, frozen=True):
+    """How a task is known again."""
+
+    forms: str = ""  # a digest of all that it does
+    outline: tuple[str, ...] = ()  # a line for each step, whatever its words and reading
+    commits: tuple[str, ...] = ()  # the lines of the steps that change something
+    worded: str = ""  # the digest by which journal format 1 knew it
+
+
+class Heading(Struct, frozen=True):
+    """A batch, as it was when it last ran. Times are seconds since the epoch."""
+
+    name: str
+    task: TaskMark
+    site: str  # the start address; empty where each row has its own
+    sheet: str  # the full path; empty for rows from no file
+    ran: float
+    salt: str
+    nearby: str = ""  # the sheet's path from the journal, which holds when the two are moved together
+    worksheet: str = ""
+    redo: str = ""  # what --redo asked for, until all of that has been tried
+    content: str = ""  # from format 1, which did not keep the rows: a digest of them
+    partial: bool = False  # from format 1: it had further rows that were not done
+
+
+@dataclass(frozen=True)
+class Line:
+    """A row of a batch. It is spent if it is done, or may have changed something."""
+
+    id: int
+    said: Said | None  # None from format 1, which kept only a `key`
+    listed: bool  # whether it was in the sheet when the batch last ran
+    spent: bool
+    seal: str
+    result: Result | None
+    key: str
+
+    @property
+    def done(self) -> bool:
+        return self.spent and self.result is not None and self.result.status == "done"
+
+
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def row_keys(rows: Iterable[Mapping[str, str]]) -> list[str]:
-    """A key for each row; equal rows are told apart by count. A hash can be guessed at, so pass no secrets."""
-    seen: Counter[str] = Counter()
-    keys = []
-    for row in rows:
-        content = digest(json.dumps(row, sort_keys=True).encode())
-        seen[content] += 1
-        gist = digest(json.dumps({name: _gist(text) for name, text in row.items()}, sort_keys=True).encode())
-        keys.append(f"{content}.{seen[content]}/{gist}")
-    return keys
+def seal(secrets: Said, salt: str) -> str:
+    """Enough to tell that a row's secrets have changed. It is slow to guess at, and too short to confirm a guess."""
+    return _seal(json.dumps(sorted(secrets.values())), salt) if secrets else ""
 
 
-def _gist(text: str) -> str:
-    """What is left of a cell that a spreadsheet has opened and saved: 0012.50 is 12,5, and TRUE is true."""
-    if not (number := _NUMBER.fullmatch(text)):
-        return text.lower() if text.lower() in ("true", "false") else " ".join(text.split())
-    part = number["part"] or ""
-    # 1,000 may be a thousand.
-    return f"{number['sign']}{number['whole']}.{part if len(part) == 3 else part.rstrip('0')}"
+@cache
+def _seal(text: str, salt: str) -> str:
+    return hashlib.scrypt(text.encode(), salt=salt.encode(), n=1 << 12, r=8, p=1, dklen=3).hex()
 
 
-def _as_known(keys: Sequence[str], spent: set[str]) -> list[str]:
-    """The keys that a batch has for these rows. A row takes the place of a spent one that is gone and had its gist."""
-    exact = {key.partition("/")[0]: key for key in spent}
-    known = [exact.get(key.partition("/")[0], key) for key in keys]
-    gone: dict[str, list[str]] = {}
-    for key in sorted(spent.difference(known), reverse=True):
-        gone.setdefault(key.partition("/")[2], []).append(key)
-    return [alike.pop() if key not in spent and (alike := gone.get(key.partition("/")[2])) else key for key in known]
+@contextmanager
+def connect(folder: Path) -> Iterator[sqlite3.Connection]:
+    path = folder / FILE
+    if not path.exists():
+        path.touch(0o600)
+    with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as database:
+        database.executescript(SCHEMA)
+        yield database
 
 
-def _spent(database: sqlite3.Connection, batch: int) -> set[str]:
-    return {key for (key,) in database.execute("SELECT key FROM entries WHERE batch = ? AND spent", (batch,))}
+def headings(database: sqlite3.Connection) -> dict[int, Heading]:
+    found = database.execute("SELECT id, heading FROM headings")
+    return {batch: msgspec.json.decode(heading, type=Heading) for batch, heading in found}
 
 
-@dataclass(frozen=True)
+def put_heading(database: sqlite3.Connection, batch: int | None, heading: Heading) -> int:
+    query = "INSERT OR REPLACE INTO headings VALUES (?, ?)"
+    return database.execute(query, (batch, msgspec.json.encode(heading))).lastrowid or 0
+
+
+def lines(database: sqlite3.Connection, batch: int) -> list[Line]:
+    query = "SELECT id, said, listed, spent, seal, result, key FROM lines WHERE batch = ? ORDER BY id"
+    return [
+        Line(line, said and msgspec.json.decode(said), bool(listed), bool(spent), sealed or "", _result(result), key)
+        for line, said, listed, spent, sealed, result, key in database.execute(query, (batch,))
+    ]
+
+
+def list_rows(
+    database: sqlite3.Connection, batch: int, rows: Sequence[Said], known: dict[int, int], *, only: bool
+) -> list[int]:
+    """List rows in a batch, and give the line of each. `known` has the lines that are there, by row number."""
+    if only:
+        database.execute("UPDATE lines SET listed = 0 WHERE batch = ?", (batch,))
+    found = []
+    for number, row in enumerate(rows, 1):
+        said = msgspec.json.encode(row)
+        if number in known:
+            database.execute("UPDATE lines SET said = ?, listed = 1 WHERE id = ?", (said, known[number]))
+            found.append(known[number])
+        else:
+            query = "INSERT INTO lines (batch, said, listed, spent) VALUES (?, ?, 1, 0)"
+            found.append(database.execute(query, (batch, said)).lastrowid or 0)
+    database.execute("DELETE FROM lines WHERE batch = ? AND NOT listed AND NOT spent", (batch,))
+    return found
+
+
+def _result(data: bytes | None) -> Result | None:
+    return None if data is None else msgspec.json.decode(data, type=Result)
+
+
+@dataclass
 class Journal:
-    """One batch's entries. An entry is spent if its row is done, or may have changed something."""
+    """One batch, open for running. Rows are given by their number in the sheet."""
 
     database: sqlite3.Connection
     batch: int
-    keys: Sequence[str]
+    heading: Heading
+    lines: Sequence[int]
+    secrets: Sequence[Said]
+    begun: bool  # whether this run began it
+
+    def last(self, row: int) -> tuple[Result | None, bool]:
+        """How the row ended when it was last tried, and whether that spent it."""
+        query = "SELECT result, spent FROM lines WHERE id = ?"
+        data, spent = self.database.execute(query, (self.lines[row - 1],)).fetchone()
+        result = _result(data)
+        return result and msgspec.structs.replace(result, row=row), bool(spent)
 
     def earlier(self, row: int) -> Result | None:
         """How the row ended before, unless it is safe to run: it never started, or stopped before acting."""
-        query = "SELECT result FROM entries WHERE batch = ? AND key = ? AND spent"
-        found = self.database.execute(query, (self.batch, self.keys[row - 1])).fetchone()
-        return msgspec.structs.replace(msgspec.json.decode(found[0], type=Result), row=row) if found else None
+        result, spent = self.last(row)
+        return result if spent else None
 
     def start(self, row: int) -> None:
         """Write down the worst, which stands unless the row is seen to end."""
         self.finish(Result(row, "failed", reason=CUT_OFF, acted=True))
 
     def finish(self, result: Result) -> None:
-        spent = result.acted or result.status == "done"
-        entry = (self.batch, self.keys[result.row - 1], spent, msgspec.json.encode(result))
-        self.database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entry)
+        spent, sealed = result.acted or result.status == "done", seal(self.secrets[result.row - 1], self.heading.salt)
+        entry = (spent, sealed, msgspec.json.encode(result), self.lines[result.row - 1])
+        self.database.execute("UPDATE lines SET spent = ?, seal = ?, result = ? WHERE id = ?", entry)
 
-    def mark_complete(self) -> None:
-        self.database.execute("UPDATE batches SET complete = 1 WHERE id = ?", (self.batch,))
+    def free(self, rows: Collection[int], redo: str) -> None:
+        """Make rows untried again, all at once, so that a redo is resumed like any other run."""
+        with self.database:
+            self.database.execute("BEGIN IMMEDIATE")
+            query = "UPDATE lines SET spent = 0, result = NULL WHERE id = ?"
+            self.database.executemany(query, [(self.lines[row - 1],) for row in rows])
+            self.note_redo(redo)
+
+    def note_redo(self, redo: str) -> None:
+        self.heading = msgspec.structs.replace(self.heading, redo=redo)
+        put_heading(self.database, self.batch, self.heading)
 
     def claim(self, content: bytes) -> None:
         """Remember a results file as tutor's own, which may be replaced as long as nobody has changed it."""
@@ -111,65 +196,3 @@ class Journal:
 
     def wrote(self, content: bytes) -> bool:
         return bool(self.database.execute("SELECT 1 FROM written WHERE digest = ?", (digest(content),)).fetchone())
-
-
-@contextmanager
-def open_journal(
-    folder: Path, task: str, sheet: str, keys: Sequence[str], *, resume: bool = False, afresh: bool = False
-) -> Iterator[Journal]:
-    """Take up the batch that these rows belong to, or begin one, and keep other runs out of it.
-
-    `task` is a digest of the task and `sheet` the sheet's full path. `resume` and `afresh` say what to do with rows
-    that were finished before the task was changed.
-    """
-    path = folder / "journal.db"
-    with ExitStack() as stack:
-        try:
-            path.touch(0o600)
-            database = stack.enter_context(closing(sqlite3.connect(path, timeout=30, isolation_level=None)))
-            database.executescript(SCHEMA)
-            with database:
-                database.execute("BEGIN IMMEDIATE")
-                content = digest(" ".join(sorted(keys)).encode())
-                batch = _find_batch(database, task, sheet, content, keys, resume, afresh)
-                query = "INSERT OR REPLACE INTO batches VALUES (?, ?, ?, ?, 0)"
-                batch = database.execute(query, (batch, task, sheet, content)).lastrowid
-                assert batch is not None
-                keys = _as_known(keys, _spent(database, batch))
-                stack.enter_context(filelock.FileLock(folder / f"batch-{batch}.lock", timeout=0, mode=0o600))
-        except filelock.Timeout as error:
-            raise JournalError("Another tutor is running these rows now. Wait until it has ended.") from error
-        except (OSError, sqlite3.Error) as error:
-            raise _unusable(path, error) from error
-        try:
-            yield Journal(database, batch, keys)
-        except sqlite3.Error as error:
-            raise _unusable(path, error) from error
-
-
-def _unusable(path: Path, error: Exception) -> JournalError:
-    return JournalError(f"The journal {path} cannot be used ({error}). Without it, a row could be run twice.")
-
-
-def _find_batch(
-    database: sqlite3.Connection, task: str, sheet: str, content: str, keys: Sequence[str], resume: bool, afresh: bool
-) -> int | None:
-    query = "SELECT id, task, sheet, content, complete FROM batches ORDER BY task = ? DESC, sheet = ? DESC, id DESC"
-    for batch, its_task, its_sheet, its_content, complete in database.execute(query, (task, sheet)).fetchall():
-        if its_task == task and (its_sheet == sheet or its_content == content):
-            return int(batch)
-        spent = _spent(database, batch)
-        if not (shared := spent.intersection(_as_known(keys, spent))):
-            continue
-        if its_task == task:
-            # Under another name, it is the same work if it goes on with an unfinished sheet or extends a finished one.
-            if not complete or shared == spent:
-                return int(batch)
-        elif resume:
-            return int(batch)
-        elif not afresh and not (complete and len(shared) == len(keys)):
-            raise JournalError(
-                f"The task has changed since {len(shared):,} of these {len(keys):,} rows were run. "
-                "Add --resume to leave those as they are, or --redo all to run them again."
-            )
-    return None

@@ -8,7 +8,8 @@ a leak, so the guess is generous.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
 
 from dsl.page import Page, State, derived
 from dsl.text import placeholder
@@ -22,6 +23,9 @@ _BESIDE = re.compile(
     rf"\b(?:{_PASSWORD}|pass)\b(?:\s+(?:is|of|to|as)\b|\W)*[\s:=]+(\S+)"
     rf"|(\S+)\s+(?:as|for|in|into|is)\s+(?:(?:the|my|our|his|her|their|new)\s+)*(?=(?:{_PASSWORD})\b)",
     re.IGNORECASE,
+)
+_IN_ADDRESS = re.compile(
+    r"(?i)://[^/?#:\s]*:([^/?#\s]+)@|[?&#;][\w.-]*?(?:password|passwd|pwd|(?<![a-z])pass)=([^&#\s]+)"
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|'([^']+)'|“([^”]+)”|‘([^’]+)’)(?!\w)""")
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-zß-ÿ]*(?:['’-][a-z]+)*")
@@ -48,6 +52,13 @@ def suspects(text: str) -> set[str]:
         and not _CUE.fullmatch(word)
         and placeholder("")[0] not in word
     }
+
+
+def in_addresses(texts: Iterable[str]) -> dict[str, str]:
+    """The passwords in any addresses among some texts, each under a name of its own."""
+    found = (unquote(one[1] or one[2]) for text in texts if "://" in text for one in _IN_ADDRESS.finditer(text))
+    real = dict.fromkeys(word for word in found if placeholder("")[0] not in word)
+    return {"site_password" if n == 1 else f"site_password_{n}": word for n, word in enumerate(real, 1)}
 
 
 def withheld(session: Session) -> Secrets:

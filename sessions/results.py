@@ -16,7 +16,12 @@ Inputs = Sequence[Mapping[str, str]]
 
 NUMBER = re.compile(r"[+-]?\d[\d.,]*%?")
 # A cell also starts after a separator or line break, for a spreadsheet that expects another separator than ours.
-FORMULA = re.compile(r'^(?=[\s"]*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])(?=[ "]*=|"*[+\-@])')
+# Marks that are there already get one more, so that reading the file back can take off exactly one.
+FORMULA = re.compile(r"""^(?=['\s"]*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])(?='*(?:[ "]*=|"*[+\-@]))""")
+GUARD = re.compile(r"""^'(?=['\s"]*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])'(?='*(?:[ "]*=|"*[+\-@]))""")
+BATCH = "tutor batch"
+OWN = ("row", "status", "reason", "seconds", "skipped", BATCH)  # the columns that are not the task's
+CELL_CHARACTERS = 32_767  # a workbook's cell holds no more
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -32,37 +37,58 @@ class Result(Struct, frozen=True):
     skipped: bool = False  # whether this comes from the journal, and was not run now
     planned: list[str] = []  # in a dry run, what it did and would do next
     screenshot: str = ""  # the path of the picture of where it stopped
+    batch: str = ""  # the name of its batch, if it has a journal
 
 
-def render(results: Sequence[Result], inputs: Inputs, suffix: str, separator: str = ",") -> bytes:
+def render(results: Sequence[Result], inputs: Inputs, suffix: str, separator: str = ",", batch: str = "") -> bytes:
     """The results file. `inputs` are what to show of each row; an output that is a list takes a line for each item."""
-    lines = ([UNPRINTABLE.sub("\ufffd", cell) for cell in line] for line in _lines(results, inputs))
+    lines = ([UNPRINTABLE.sub("\ufffd", cell) for cell in line] for line in _lines(results, inputs, batch))
     if suffix.lower() == ".xlsx":
-        return _workbook(lines)
+        return _workbook(_continued(list(lines)))
     text = io.StringIO(newline="")
     writer = csv.writer(text, delimiter="\t" if suffix.lower() == ".tsv" else separator)
     writer.writerows([cell if NUMBER.fullmatch(cell) else FORMULA.sub("'", cell) for cell in line] for line in lines)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 
-def _lines(results: Sequence[Result], inputs: Inputs) -> Iterator[list[str]]:
+def is_header(headings: Sequence[str]) -> bool:
+    """Whether a sheet is a results file."""
+    return tuple(headings[:2]) == OWN[:2] and set(OWN[2:4]) <= set(headings)
+
+
+def input_heading(heading: str) -> str:
+    """The input that a results file's column may be, or nothing."""
+    return "" if heading in OWN else heading.removesuffix(" (input)")
+
+
+def _lines(results: Sequence[Result], inputs: Inputs, batch: str) -> Iterator[list[str]]:
     given = list(dict.fromkeys(name for row in inputs for name in row))
     read = list(dict.fromkeys(name for result in results for name in result.outputs))
-    header = ["row", "status", "reason", "seconds"]
+    header = list(OWN)
     for kind, names in (("input", given), ("output", read)):
         header += [f"{name} ({kind})" if name in header else name for name in names]
-    yield [*header[:2], *header[4:], *header[2:4]]
+    yield [*OWN[:2], *header[len(OWN) :], *OWN[2:]]
     by_row = {result.row: result for result in results}
     for number, row in enumerate(inputs, 1):
         cells = [row.get(name, "") for name in given]
         if (result := by_row.get(number)) is None:
-            yield [str(number), "not run", *cells, *[""] * (len(read) + 2)]
+            yield [str(number), "not run", *cells, *[""] * (len(read) + 3), batch]
             continue
         outputs = [result.outputs.get(name, "") for name in read]
         height = max([1, *(len(output) for output in outputs if isinstance(output, list))])
         columns = [output if isinstance(output, list) else [output] * height for output in outputs]
+        ending = [result.reason, f"{result.seconds:.2f}", "yes" if result.skipped else "no", batch]
         for _, *items in zip_longest(range(height), *columns, fillvalue=""):
-            yield [str(number), result.status, *cells, *map(str, items), result.reason, f"{result.seconds:.2f}"]
+            yield [str(number), result.status, *cells, *map(str, items), *ending]
+
+
+def _continued(lines: list[list[str]]) -> Iterator[list[str]]:
+    """A text that is too long for a cell goes on in further columns, at the right."""
+    longest = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    more = [(k, start) for k, size in enumerate(longest) for start in range(CELL_CHARACTERS, size, CELL_CHARACTERS)]
+    yield [*lines[0], *(f"{lines[0][k]} (part {start // CELL_CHARACTERS + 1})" for k, start in more)]
+    for line in lines[1:]:
+        yield [*(cell[:CELL_CHARACTERS] for cell in line), *(line[k][at : at + CELL_CHARACTERS] for k, at in more)]
 
 
 def _workbook(lines: Iterator[list[str]]) -> bytes:

@@ -1,4 +1,4 @@
-"""The cells of an XLSX workbook as text: numbers with the zeros that their format shows, and dates in ISO form."""
+"""The cells of an XLSX workbook as text: numbers as their format shows them, and dates in ISO form."""
 
 from __future__ import annotations
 
@@ -8,24 +8,33 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
-from decimal import Decimal
 from functools import partial
 from typing import Any
 from xml.etree.ElementTree import iterparse
 from zipfile import BadZipFile
 
 import openpyxl
-from openpyxl.styles.numbers import is_datetime
+from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
-from sessions.sheets import Line, SheetError
+from sessions.numbers import shown
+from sessions.sheets import Amount, Line, SheetError
+from sessions.totals import Sum
 
 DAMAGE = (BadZipFile, KeyError, OSError, SyntaxError, ValueError)
 UNCALCULATED = "#VALUE!"
+# The Chinese, Japanese, Korean and Thai formats that a file names only by number, and openpyxl takes for General.
+_EASTERN_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
+_EASTERN_TIMES = {32, 33, 75, 76, 78, 79, 80}
+_SUMMED = re.compile(r"(?i)=\+?(?:SUM\(|SUBTOTAL\(\d+,)\$?(?P<column>[A-Z]+)\$?\d+:\$?(?P=column)\$?(?P<last>\d+)\)")
 
 
-def worksheets(data: bytes) -> dict[str, Callable[..., Iterator[Line]]]:
-    """For each visible worksheet, by title, a function that reads its lines. Without `strict` it is only a glance."""
+def worksheets(data: bytes) -> tuple[dict[str, Callable[..., Iterator[Line]]], str]:
+    """A function that reads the lines of each visible worksheet, by title, and the title of the one that was left open.
+
+    Without `strict`, a function only takes a glance.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that do not matter here
             values, formulas = (
@@ -34,7 +43,9 @@ def worksheets(data: bytes) -> dict[str, Callable[..., Iterator[Line]]]:
     except DAMAGE as error:
         raise SheetError("it is an old, protected or damaged workbook. Save it as XLSX or CSV.") from error
     visible = (sheet for sheet in values.worksheets if sheet.sheet_state == "visible")
-    return {sheet.title: partial(_lines, sheet, formulas[sheet.title]) for sheet in visible}
+    readers: dict[str, Callable[..., Iterator[Line]]]
+    readers = {sheet.title: partial(_lines, sheet, formulas[sheet.title]) for sheet in visible}
+    return readers, values.active.title if values.active else ""
 
 
 def _lines(values: Any, formulas: Any, *, strict: bool) -> Iterator[Line]:
@@ -44,13 +55,7 @@ def _lines(values: Any, formulas: Any, *, strict: bool) -> Iterator[Line]:
         hidden, merged = _layout(values) if strict else (set(), {})
         above: list[str] = []
         for number, (cells, sources) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
-            # A formula that no spreadsheet has calculated has no stored value, and must not pass for a blank.
-            texts = [
-                UNCALCULATED
-                if source.data_type == "f" and cell.value is None and cell.data_type == "n"
-                else _text(cell)
-                for cell, source in zip(cells, sources, strict=True)
-            ]
+            texts = [_cell(cell, source, values.parent.epoch) for cell, source in zip(cells, sources, strict=True)]
             for column in merged.get(number, ()):
                 texts += [""] * (column - len(texts))
                 texts[column - 1] = "".join(above[column - 1 : column])
@@ -80,35 +85,46 @@ def _layout(sheet: Any) -> tuple[set[int], dict[int, list[int]]]:
     return hidden, merged
 
 
-def _text(cell: Any) -> str:
+def _cell(cell: Any, source: Any, epoch: datetime) -> str:
+    # A formula that no spreadsheet has calculated has no stored value, and must not pass for a blank.
+    if source.data_type == "f" and cell.value is None and cell.data_type == "n":
+        return UNCALCULATED
+    summed = _SUMMED.fullmatch(str(source.value)) if source.data_type == "f" else None
+    if summed and summed["column"].upper() == source.column_letter and int(summed["last"]) < source.row:
+        return Sum(_text(cell, epoch))
+    return _text(cell, epoch)
+
+
+def _text(cell: Any, epoch: datetime) -> str:
     match value := cell.value:
         case None:
             return ""
         case bool():
             return str(value).upper()
+        case int() | float() if cell.style_array.numFmtId in _EASTERN_DATES and cell.number_format == "General":
+            moment = from_excel(value, epoch)
+            return _moment(moment, "time" if cell.style_array.numFmtId in _EASTERN_TIMES else "date")
         case int() | float():
-            return _number(value, cell.number_format)
-        case datetime() if is_datetime(cell.number_format) == "date":
-            return value.date().isoformat()
+            amount = Amount(shown(value, cell.number_format, dressed=False))
+            amount.dressed = shown(value, cell.number_format)
+            return amount
         case datetime() | time():
-            return value.isoformat(timespec="seconds" if value.second else "minutes")
+            return _moment(value, _parts_shown(cell.number_format))
         case date():
             return value.isoformat()
         case timedelta():
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
-    return str(value)
+    return unescape(str(value))
 
 
-def _number(value: float, style: str) -> str:
-    """Padded as its format shows, but never rounded, grouped or given a currency."""
-    number = Decimal(f"{value:.15g}" if isinstance(value, float) else value)  # a spreadsheet keeps 15 digits
-    style = re.sub(r'"[^"]*"|\[[^]]*]|[_*].|\\', "", style.split(";")[0])
-    if re.fullmatch(r"0+([- ]0+)+", style) and number == int(number) and len(str(int(number))) <= style.count("0"):
-        digits = iter(str(int(number)).zfill(style.count("0")))  # a postcode or a phone number
-        return re.sub("0", lambda _: next(digits), style)
-    unit = "%" if "%" in style else ""
-    whole, _, fraction = f"{abs(number * 100 if unit else number).normalize():f}".partition(".")
-    before, _, after = style.upper().partition("E+")[0].partition(".")
-    fraction = fraction.ljust(after.count("0"), "0")
-    return "-" * (number < 0) + whole.zfill(before.count("0")) + "." * bool(fraction) + fraction + unit
+def _parts_shown(code: str) -> str:
+    letters = set(re.sub(r'"[^"]*"|\[[^]]*]|\\.|am/pm', "", code.lower()))
+    return "date" if not letters & set("hs") else "both" if letters & set("dy") else "time"
+
+
+def _moment(value: datetime | time, parts: str) -> str:
+    if isinstance(value, datetime) and parts == "date":
+        return value.date().isoformat()
+    kept = value.time() if isinstance(value, datetime) and parts == "time" else value
+    return kept.isoformat(timespec="seconds" if kept.second else "minutes")

@@ -11,9 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tutor.api import Ranked, Result, Results, TaughtTask, TutorError, load, rank, teach
+    from tutor.api import Interrupted, Ranked, Result, Results, TaughtTask, TutorError, load, rank, teach
 
-__all__ = ["Ranked", "Result", "Results", "TaughtTask", "TutorError", "load", "rank", "teach"]
+__all__ = ["Interrupted", "Ranked", "Result", "Results", "TaughtTask", "TutorError", "load", "rank", "teach"]
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
 

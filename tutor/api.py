@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,13 +13,18 @@ from dsl.errors import TutorError
 from learners.backends import load_backend
 from learners.procedures import learn
 from sessions import lessons, store
+from sessions.batches import Choice, open_batch
 from sessions.files import check_writable
+from sessions.journal import Journal
 from sessions.results import Result
 from sessions.session import Session
+from sessions.stops import make_runs_folder
 from sessions.transcript import as_lesson
+from tutor.batch.batch import Batch, parse_redo
 from tutor.batch.browsers import Browsers
+from tutor.batch.identity import offer_of
 from tutor.batch.options import Browsing, Work
-from tutor.batch.rows import GOAL, URL, Row, make_rows
+from tutor.batch.rows import GOAL, URL, Row, Rows, make_rows
 from tutor.batch.worker import Job, TabWorker
 from tutor.blocking import wait_for
 from tutor.browser import has_display
@@ -28,7 +34,7 @@ from tutor.teaching.reading import Ranked, read_sentence
 from tutor.teaching.script import parse_lesson, teach_lesson
 from tutor.teaching.views import cell_views
 
-__all__ = ["Ranked", "Result", "Results", "TaughtTask", "TutorError", "load", "rank", "teach"]
+__all__ = ["Interrupted", "Ranked", "Result", "Results", "TaughtTask", "TutorError", "load", "rank", "teach"]
 
 File = str | Path
 
@@ -42,11 +48,20 @@ class Results(list[Result]):
         return table(("Row", "Status", *names, "Reason"), rows)
 
 
+class Interrupted(KeyboardInterrupt):
+    """`replay_each` was interrupted. `results` has the rows that had ended."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(f"{len(results):,} rows had ended. They are in this exception's `results`.")
+        self.results = results
+
+
 @dataclass(frozen=True, repr=False)
 class TaughtTask:
     """A session, ready to run."""
 
     session: Session
+    path: Path | None = None  # the file that it was loaded from
 
     def replay(
         self,
@@ -69,18 +84,33 @@ class TaughtTask:
         headless: bool = True,
         storage: File | None = None,
         dry_run: bool = False,
+        batch: str | None = None,
+        redo: str | None = None,
     ) -> Results:
-        """Run once for each mapping of input names, `start_url` and `goal`. Every row is checked before any runs."""
+        """Run once for each mapping of input names, `start_url` and `goal`. Every row is checked before any runs.
+
+        With a `batch` name, a journal is kept beside the session's file, and the same name goes on with that work.
+        """
         session = self.session
         if not session.task.body:
             raise TutorError("This task has no steps yet.")
         checked = [self._row(number, row) for number, row in enumerate(rows, 1)]
+        parse_redo(redo, len(checked))
         browsing = Browsing(headless=headless or not has_display(), load_storage=_path(storage))
-        return wait_for(_run(Job(session.task, session.backend, session.request_selector, browsing, dry_run), checked))
+        job, results = Job(session.task, session.backend, session.request_selector, browsing, dry_run), Results()
+        journal = self._journal(checked, batch) if batch is not None and checked and not dry_run else nullcontext()
+        try:
+            wait_for(_run(job, checked, journal, redo, results))
+        except KeyboardInterrupt:
+            raise Interrupted(results) from None
+        finally:
+            results.sort(key=lambda result: result.row)
+        return results
 
     def with_backend(self, name: str) -> TaughtTask:
         """The same demonstration, ranked afresh by another learner."""
-        return TaughtTask(replace(self.session, backend=name, task=learn(self.session.cells, load_backend(name))))
+        task = learn(self.session.cells, load_backend(name))
+        return TaughtTask(replace(self.session, backend=name, task=task), self.path)
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         store.save(self.session, _destination(path, overwrite))
@@ -99,6 +129,14 @@ class TaughtTask:
             first, *rest = lines or [("", "", "")]
             rows += [(cell.number, cell.sentence, *first), *(("", "", *line) for line in rest)]
         return table(("Step", "Sentence", "Shown", "Reading", "p"), rows, self.session.url)
+
+    def _journal(self, rows: list[Row], name: str) -> AbstractContextManager[Journal]:
+        if self.path is None or not name.strip():
+            raise TutorError(
+                "A batch needs a name, and a task from `tutor.load`: its journal is kept beside that file."
+            )
+        offer = offer_of(self.session.task, Rows(rows, None, []), None)
+        return open_batch(make_runs_folder(self.path), offer, Choice(name))
 
     def _row(self, number: int, row: Mapping[str, object]) -> Row:
         if blank := [name for name, value in row.items() if value is None or value != value]:  # NaN, from a data frame
@@ -132,7 +170,7 @@ def teach(
 
 
 def load(path: File) -> TaughtTask:
-    return TaughtTask(store.load(path))
+    return TaughtTask(store.load(path), Path(path).resolve())
 
 
 def rank(
@@ -148,16 +186,18 @@ def rank(
     return wait_for(read_sentence(url, sentence, goal=goal, backend=backend, headless=headless, storage=_path(storage)))
 
 
-async def _run(job: Job, rows: Iterable[Row]) -> Results:
-    browsers, results = Browsers(headless=job.browsing.headless), Results()
-    try:
-        worker = TabWorker(job, browsers)
-        for row in rows:
-            await worker.prepare()
-            results.append((await worker.run(row)).result)
-    finally:
-        await browsers.close()
-    return results
+async def _run(
+    job: Job, rows: Sequence[Row], opening: AbstractContextManager[Journal | None], redo: str | None, results: Results
+) -> None:
+    browsers = Browsers(headless=job.browsing.headless)
+    with opening as journal:  # on this thread, which alone may use it
+        batch = Batch(None, journal, results.append)
+        try:
+            await batch.run(batch.pending(rows, redo), [TabWorker(job, browsers)])
+        finally:
+            await browsers.close()
+    tried, halted = {result.row for result in results}, f"This row was not tried: {batch.brake.halt}."
+    results += [Result(row.number, "failed", reason=halted) for row in rows if row.number not in tried]
 
 
 def _destination(file: File, overwrite: bool) -> Path:

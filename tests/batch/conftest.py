@@ -118,6 +118,7 @@ def _taught(tmp_path_factory):
 def desk(_taught, tmp_path, monkeypatch):
     folder, site = _taught
     monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))  # or another test's batch would be this one's
     shutil.copytree(folder, tmp_path / "desk")
     site.posts.clear()
     site.requests.clear()

@@ -1,14 +1,20 @@
 """`tutor replay` on a sheet, from the command line."""
 
 import csv
+import shlex
 import signal
 import sys
+import threading
 import time
 
 import openpyxl
 import pytest
 
+import tutor
+from dsl.errors import TutorError
 from sessions import stops
+from sessions.batches import Choice, WhichBatch
+from tutor.batch.identity import ask
 
 EACH = ("replay", "orders.json", "--each", "rows.csv")
 
@@ -106,3 +112,61 @@ def test_a_terminal_gets_a_progress_bar_that_makes_way_for_a_question(desk, monk
     child.expect("━.*2/2")
     child.expect("2 rows: 1 done, 1 unsure")
     assert child.wait() == 1
+
+
+def test_a_sheet_that_could_be_old_work_or_new_is_refused_with_the_command_for_each(desk):
+    desk.sheet(1)
+    desk.run(*EACH)
+    desk.sheet(2)
+    url = desk.site.origin.replace("//", "//bo:Thimble-93@")
+    refused = desk.run(*EACH, "--url", url, "--json")
+    assert (refused.returncode, refused.stdout, desk.ordered) == (1, "", ["C1"])
+    assert "row 1: C1, Desk" in refused.stderr and "Thimble" not in refused.stderr
+    same, new = (shlex.split(line)[-1] for line in refused.stderr.splitlines() if line.startswith("  tutor replay"))
+    assert [line["skipped"] for line in desk.run(*EACH, same, "--json").rows.values()] == [True, False]
+    assert desk.run(*EACH, new, "--json").rows[1]["batch"] == new.removeprefix("--batch=")
+    assert desk.ordered == ["C1", "C2", "C1", "C2"]
+
+
+def test_a_terminal_is_asked_which_work_it_is(monkeypatch):
+    answers = iter(["what?", "S", "n", "q"])
+    monkeypatch.setattr("builtins.input", lambda _: next(answers))
+    question = WhichBatch("1 of these 2 rows ran", "fresh")
+    assert [ask(question), ask(question)] == [Choice(resume=True), Choice("fresh")]
+    with pytest.raises(TutorError, match="No row was run"):
+        ask(question)
+
+
+def test_a_results_file_is_corrected_and_fed_back(desk):
+    (desk.folder / "rows.csv").write_text("customer,item\n=Bo,Desk\nCy,Sofa\n")
+    desk.run(*EACH)
+    path = desk.folder / "rows.results.csv"
+    path.write_bytes(corrected := path.read_bytes().replace(b",Sofa,", b",Lamp,"))
+    assert desk.run("replay", "orders.json", "--each", path).returncode == 0
+    assert (desk.ordered, path.read_bytes()) == (["=Bo", "Cy"], corrected)
+    assert [row["skipped"] for row in results(desk.folder / "rows.results-2.csv")] == ["yes", "no"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a folder that not even root can write in")
+def test_a_folder_that_cannot_be_written_is_found_before_the_first_row(desk):
+    desk.sheet(1)
+    done = desk.run(*EACH, "--results", "/proc/out.csv")
+    assert (done.returncode, desk.site.requests) == (1, [])
+    assert "out.csv cannot be written" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_python_gets_back_the_rows_that_had_ended_when_it_was_interrupted_and_goes_on(desk):
+    task, rows = tutor.load(desk.folder / "orders.json"), [{"customer": f"C{n}", "item": "Desk"} for n in range(12)]
+
+    def interrupt():
+        while len(desk.ordered) < 3:
+            time.sleep(0.005)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(tutor.Interrupted) as interrupted:
+        task.replay_each(rows, batch="May")
+    assert [result.outputs["receipt"] for result in interrupted.value.results][:2] == ["R-C0", "R-C1"]
+    assert sum(result.status != "done" for result in task.replay_each(rows, batch="May")) <= 1
+    assert len(desk.ordered) == len(set(desk.ordered)) >= 11

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from sessions.results import Result, render
+from sessions.sheets import read_sheet
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1", "\r=1", '"=1', "＝1", "a;=1", "a,=1", "a\n=1", "-1+A1"]
 
@@ -18,12 +19,12 @@ def table(data, separator=","):
 
 
 def test_each_row_has_its_status_inputs_outputs_and_reason():
-    results = [Result(2, "unsure", {}, 0.5, "No Bo"), Result(1, "done", {"total": "-41.50"}, 0.25)]
-    assert table(render(results, [{"who": "Zoë"}, {"who": "Bo"}, {"who": "Cy"}], ".csv")) == [
-        ["row", "status", "who", "total", "reason", "seconds"],
-        ["1", "done", "Zoë", "-41.50", "", "0.25"],
-        ["2", "unsure", "Bo", "", "No Bo", "0.50"],
-        ["3", "not run", "Cy", "", "", ""],
+    results = [Result(2, "unsure", {}, 0.5, "No Bo"), Result(1, "done", {"total": "-41.50"}, 0.25, skipped=True)]
+    assert table(render(results, [{"who": "Zoë"}, {"who": "Bo"}, {"who": "Cy"}], ".csv", batch="May")) == [
+        ["row", "status", "who", "total", "reason", "seconds", "skipped", "tutor batch"],
+        ["1", "done", "Zoë", "-41.50", "", "0.25", "yes", "May"],
+        ["2", "unsure", "Bo", "", "No Bo", "0.50", "no", "May"],
+        ["3", "not run", "Cy", "", "", "", "", "May"],
     ]
 
 
@@ -38,7 +39,7 @@ def test_a_list_takes_a_line_for_each_item():
 
 def test_a_name_that_is_taken_is_told_apart():
     header = table(render([Result(1, "done", {"status": "Paid"})], [{"row": "7"}], ".csv"))[0]
-    assert header == ["row", "status", "row (input)", "status (output)", "reason", "seconds"]
+    assert header[:6] == ["row", "status", "row (input)", "status (output)", "reason", "seconds"]
 
 
 @pytest.mark.parametrize("written", ",;\t")
@@ -59,3 +60,21 @@ def test_a_workbook_holds_only_text():
     assert [(cell.value, cell.data_type) for cell in sheet["C"][1:]] == [
         (text, "s") for text in ("=1+1", "00123", "#N/A", "a\ufffdb")
     ]
+
+
+def test_an_output_that_is_too_long_for_a_cell_goes_on_in_further_columns():
+    text = "".join(f"{n} " for n in range(15_000))
+    data = render([Result(1, "done", {"terms": text})], [{}], ".xlsx")
+    cells = dict(zip(*openpyxl.load_workbook(io.BytesIO(data)).active.values, strict=True))
+    assert cells["terms"] + cells["terms (part 2)"] + cells["terms (part 3)"] == text
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_a_results_file_reads_back_as_the_rows_that_it_is_of(tmp_path, suffix):
+    draw = random.Random(suffix)
+    texts = ["".join(draw.choices("=+-@'\",;\t\n A1", k=draw.randint(1, 6))) + "x" for _ in range(500)]
+    inputs = [{"status": text, "who": "Total"} for text in [*texts, "twice", "twice"]]
+    results = [Result(n, "done", {"who": ["a", "b"]}) for n in range(1, 400)]
+    (path := tmp_path / f"rows.results{suffix}").write_bytes(render(results, inputs, suffix, batch="May"))
+    sheet = read_sheet(path, ["status", "who", "row"])
+    assert (sheet.rows, sheet.batch, sheet.others) == (inputs, "May", ())

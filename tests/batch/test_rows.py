@@ -5,12 +5,15 @@ from pathlib import Path
 
 import keyring
 import pytest
+from msgspec.structs import replace as revised
 
 from dsl.errors import TutorError
+from dsl.tasks import Reading
 from sessions import store
+from sessions.overlap import same_task
 from tutor.batch import credentials
+from tutor.batch.identity import mark_of
 from tutor.batch.options import Browsing, Options, Work
-from tutor.batch.plan import make_plan
 from tutor.batch.rows import make_rows
 
 
@@ -19,7 +22,7 @@ def rows(desk):
     def rows(name, sheet=None, *, ask=False, taught=None, **work):
         session, path = store.load(desk.folder / f"{name}.json"), desk.folder / "rows.csv"
         session = replace(session, inputs={**session.inputs, **(taught or {})})
-        path.write_text(sheet or "")
+        path.write_text(sheet or "", "utf-8")
         return make_rows(session, session.task, Work(sheet=path if sheet else None, **work), ask=ask).rows
 
     return rows
@@ -104,23 +107,30 @@ def test_a_row_does_not_print_its_secret(rows):
     assert "hunter2" not in repr(rows("login", "user,password\nann,hunter2\n"))
 
 
-def test_a_better_reading_does_not_make_finished_rows_new_work(desk):
-    path = desk.folder / "orders.json"
-    options = Options(path, Work(inputs={"customer": "Bo", "item": "Lamp"}))
-    session, before = store.load(path), make_plan(options).task_digest
-    first, *rest = session.task.body
-    surer = type(first)(
-        first.cells, first.words, (type(first.readings[0])(first.readings[0].form, 1.0),), 0, first.habits
-    )
+def test_other_words_or_a_better_reading_leave_it_the_same_task_and_other_steps_do_not(desk):
+    task = store.load(desk.folder / "orders.json").task
+    first, *rest = task.body
+    surer = revised(first, words="Say who it is for", readings=(Reading(first.readings[0].form, 1.0),))
     for body, same in (((surer, *rest), True), (tuple(rest), False)):
-        store.save(replace(session, task=type(session.task)(body)), path)
-        assert (make_plan(options).task_digest == before) is same
+        assert same_task(mark_of(task), mark_of(revised(task, body=body)), own=False) is same
+
+
+@pytest.mark.parametrize(
+    "url", ["http://bo:Th%40mble-93@127.0.0.1/", "http://127.0.0.1/in?user=bo&password=Th%40mble-93"]
+)
+def test_a_password_in_an_address_is_a_secret(rows, url):
+    (row,) = rows("orders", f"customer,item,start_url\nBo,Lamp,{url}\n")
+    assert (row.given.url, row.hidden) == (url, {"site_password": "Th@mble-93"})
+    assert row.public["start_url"] == url.replace("Th%40mble-93", "⟦site_password⟧")
+    (again,) = rows("orders", f"customer,item,start_url\nBo,Lamp,{row.public['start_url']}\n")
+    assert "where a secret was taken out" in again.problem
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
         ({"redo": "all"}, "go with --each"),
+        ({"batch": " "}, "needs a name"),
         ({"step": True}, "needs a terminal"),
         ({"work": Work(sheet=Path("r.csv")), "browsing": Browsing(save_storage=Path("s"))}, "one run"),
         ({"browsing": Browsing(profile=Path("p"), load_storage=Path("s"))}, "not both"),

@@ -26,10 +26,12 @@ async def execute(plan: Plan, browsers: Browsers) -> bool:
         plan.results_path(journal)  # a bad path is refused now, not when the work is done
         for notice in plan.work.notices:
             note(notice)
-        batch = Batch(options.session, journal, report)
+        if journal:
+            note(f"Batch {journal.heading.name}: {'new work' if journal.begun else 'going on from its last run'}.")
+        batch = Batch(options.session, journal, report, note)
         try:
             with ExitStack() as stack:
-                pending = batch.pending(rows, plan.redo)
+                pending = batch.pending(rows, options.redo)
                 if options.work.sheet and not options.step:
                     stack.enter_context(_gentle_interrupt(batch))
                     if sys.stderr.isatty():
@@ -37,8 +39,6 @@ async def execute(plan: Plan, browsers: Browsers) -> bool:
                 await _run(plan, batch, pending, browsers, report)
         finally:
             done = sum(result.status == "done" for result in batch.results) == len(rows)
-            if journal and done:
-                journal.mark_complete()
             if batch.results:
                 _close(plan, batch, report)
     if batch.stopping and len(batch.results) < len(rows):
@@ -73,10 +73,12 @@ def _watcher(plan: Plan, report: Report) -> Watcher | None:
 
 def _close(plan: Plan, batch: Batch, report: Report) -> None:
     options = plan.options
+    if batch.brake.halt and len(batch.results) < len(plan.work.rows):
+        note(f"Halted: {batch.brake.halt}. Once that is put right, the same command goes on.")
     if options.dry_run:
         sent = any(result.acted for result in batch.results)
         note(f"This was a dry run{', but the page sent something to the site on the way' if sent else ''}.")
-    elif options.work.sheet:
+    elif batch.journal:
         for line in report.summary(batch.results):
             note(line)
     if any(result.screenshot for result in batch.results) and not options.dry_run:

@@ -19,6 +19,7 @@ class Work:
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     sheet: Path | None = None
     worksheet: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,20 @@ class Options:
     results: Path | None = None
     redo: str | None = None  # all, stopped, or row numbers such as 3,7-9
     resume: bool = False
+    batch: str | None = None  # which piece of work this is
+    words: tuple[str, ...] = field(default=(), repr=False)  # the command as it was given
     json: bool = False
     step: bool = False
     interactive: bool = False  # whether there is a person to ask
 
     def __post_init__(self) -> None:
         browsing, each = self.browsing, self.work.sheet is not None
-        if not each and (self.redo or self.resume or self.work.worksheet):
-            raise TutorError("--redo, --resume and --sheet go with --each.")
+        if not each and (self.work.worksheet or self.work.encoding):
+            raise TutorError("--sheet and --encoding go with --each.")
+        if not (each or self.batch) and (self.redo or self.resume):
+            raise TutorError("--redo and --resume go with --each or --batch.")
+        if self.batch is not None and not (self.batch.strip() and self.batch.isprintable()):
+            raise TutorError("--batch needs a name, such as the date of the work.")
         if self.step and (not self.interactive or self.jobs > 1 or self.ray):
             raise TutorError("--step needs a terminal, and does not go with --json, --jobs or --ray.")
         if browsing.save_storage and (each or self.ray):

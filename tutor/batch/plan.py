@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-
-import msgspec
 
 from dsl.errors import TutorError
 from dsl.tasks import Task
 from learners.backends import DEFAULT, load_backend
 from sessions import store
+from sessions.batches import Choice, WhichBatch, open_batch
 from sessions.files import check_writable, write_private
-from sessions.journal import Journal, digest, open_journal, row_keys
+from sessions.journal import Journal
+from sessions.passwords import in_addresses
 from sessions.results import Result, render
+from sessions.secrets import Secrets
 from sessions.stops import make_runs_folder
-from tutor.batch.batch import Redo, parse_redo
+from tutor.batch.batch import parse_redo
+from tutor.batch.identity import ask, offer_of, refusal
 from tutor.batch.options import Options
 from tutor.batch.rows import Rows, make_rows
 from tutor.batch.worker import Job
+from tutor.browser.storage import check_replaceable
 
 
 @dataclass(frozen=True)
@@ -29,33 +33,42 @@ class Plan:
     options: Options
     job: Job
     work: Rows
-    redo: Redo
-    task_digest: str  # of the stored task, so that another backend goes on with the same batch
+    taught: Task  # as stored, so that another backend goes on with the same batch
 
     @contextmanager
     def journal(self) -> Iterator[Journal | None]:
-        """Only a sheet has one: a single run is asked for each time."""
-        options, sheet = self.options, self.options.work.sheet
-        if sheet is None or options.dry_run:
-            yield None
-            return
-        keys = row_keys(row.public for row in self.work.rows)
-        folder, afresh = make_runs_folder(options.session), options.redo == "all"
-        with open_journal(
-            folder, self.task_digest, str(sheet.resolve()), keys, resume=options.resume, afresh=afresh
-        ) as it:
-            yield it
+        """A single run has none unless it is given a name, since it is asked for each time."""
+        options = self.options
+        with ExitStack() as stack:
+            if options.dry_run or not (options.work.sheet or options.batch):
+                yield None
+                return
+            folder, offer = make_runs_folder(options.session), offer_of(self.taught, self.work, options.work.sheet)
+            try:
+                choice = Choice(options.batch, options.resume, afresh=options.redo == "all")
+                journal = stack.enter_context(open_batch(folder, offer, choice))
+            except WhichBatch as question:
+                if not options.interactive:
+                    secrets = Secrets(
+                        {**self.work.rows[0].hidden, **options.work.secrets, **in_addresses(options.words)}
+                    )
+                    raise refusal(question, secrets.hide_in(options.words)) from None
+                journal = stack.enter_context(open_batch(folder, offer, ask(question)))
+            yield journal
 
     def results_path(self, journal: Journal | None) -> Path | None:
         """A file is replaced only if tutor wrote it and nobody has changed it since."""
 
         def free(path: Path) -> bool:
-            return not path.exists() or bool(journal and path.is_file() and journal.wrote(path.read_bytes()))
+            if not path.exists():
+                return True
+            fed_back = sheet is not None and sheet.exists() and path.samefile(sheet)
+            return bool(journal and path.is_file() and not fed_back and journal.wrote(path.read_bytes()))
 
         path, sheet = self.options.results, self.options.work.sheet
         if path is None and sheet and journal:
             suffix = sheet.suffix.lower() if sheet.suffix.lower() in (".xlsx", ".tsv") else ".csv"
-            path = sheet.with_name(f"{sheet.stem}.results{suffix}")
+            path = sheet.with_name(re.sub(r"\.results(-\d+)?$", "", sheet.stem) + f".results{suffix}")
         if path is None:
             return None
         check_writable(path)
@@ -66,7 +79,8 @@ class Plan:
             sheet = self.work.sheet
             names = sheet.columns if sheet else tuple(self.options.work.inputs)
             inputs = [{name: row.public[name] for name in names if name in row.public} for row in self.work.rows]
-            data = render(results, inputs, path.suffix, ";" if sheet and sheet.separator == ";" else ",")
+            separator = ";" if sheet and sheet.separator == ";" else ","
+            data = render(results, inputs, path.suffix, separator, journal.heading.name if journal else "")
             if journal:
                 journal.claim(data)
             write_private(path, data)
@@ -74,6 +88,8 @@ class Plan:
 
 
 def make_plan(options: Options) -> Plan:
+    if options.browsing.save_storage:
+        check_replaceable(options.browsing.save_storage)
     session = store.load(options.session)
     task, name = session.task, options.backend or session.backend or DEFAULT
     backend = load_backend(name)
@@ -85,10 +101,5 @@ def make_plan(options: Options) -> Plan:
         raise TutorError(f"{options.session} has no steps yet. Teach it some with `tutor teach`.")
     work = make_rows(session, task, options.work, ask=options.interactive)
     job = Job(task, name, session.request_selector, options.browsing, options.dry_run)
-    return Plan(options, job, work, parse_redo(options.redo, len(work.rows)), _identity(session.task))
-
-
-def _identity(task: Task) -> str:
-    """What the steps are, apart from how each is read: a better reading does not make finished rows new work."""
-    steps = [(step.words, step.habits.name, [one.form.op for one in step.readings[:1]]) for step in task.steps()]
-    return digest(msgspec.json.encode(steps))
+    parse_redo(options.redo, len(work.rows))  # a bad one is refused before the journal hears of it
+    return Plan(options, job, work, session.task)

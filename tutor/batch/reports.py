@@ -79,7 +79,7 @@ class Report:
             f"{_rows(self._total)}: " + ", ".join(filter(None, [self._tally(), f"{left:,} not run" * bool(left)])) + "."
         )
         if skipped := sum(result.skipped for result in results):
-            yield f"{_rows(skipped)} had been run before, and so did not run now. To run all again: --redo all"
+            yield f"{_rows(skipped)} had been run before, and so did not run now. For new work: --batch NEW-NAME"
         stopped = [result for result in results if result.status != "done"]
         if safe := left + sum(not result.acted for result in stopped):
             yield f"{_rows(safe)} changed nothing on the site, and will be tried when you run this again."

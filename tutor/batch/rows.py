@@ -14,7 +14,8 @@ from dsl.forms import Form, Scene, Type
 from dsl.page import Page
 from dsl.tasks import Task
 from dsl.text import fold, includes, placeholder
-from sessions.passwords import suspects
+from sessions.numbers import is_dressed
+from sessions.passwords import in_addresses, suspects
 from sessions.secrets import Secrets
 from sessions.session import Session
 from sessions.sheets import Sheet, SheetError, column_key, read_sheet
@@ -48,7 +49,8 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
     flags = {_declared_name(name, declared): value for name, value in {**work.inputs, **work.secrets}.items()}
     secret_names = {*session.secrets, *(_declared_name(name, declared) for name in work.secrets)}
     flags |= {name: value for name, value in ((URL, work.url), (GOAL, work.goal)) if value is not None}
-    sheet = read_sheet(work.sheet, [*declared, URL, GOAL], work.worksheet) if work.sheet else None
+    expected, priced = [*declared, URL, GOAL], [name for name, text in session.inputs.items() if is_dressed(text)]
+    sheet = read_sheet(work.sheet, expected, work.worksheet, work.encoding, priced) if work.sheet else None
     columns = sheet.columns if sheet else ()
 
     taught = {URL: session.url, GOAL: "" if session.request_selector else session.request}
@@ -83,7 +85,7 @@ def _lines(
 ) -> tuple[list[dict[str, Cell]], list[str]]:
     """Each row's cells, and the notices about them. A secret stays just as it was written."""
     lines = [{name: Cell(text) for name, text in row.items()} for row in sheet.rows]
-    notices = []
+    notices = list(sheet.notices)
     for name in (name for name in sheet.columns if name not in secret_names):
         cells, told = read_column(name, [row[name] for row in sheet.rows], taught.get(name, ""))
         notices += told
@@ -111,6 +113,13 @@ def _refuse_missing(names: list[str], session: Session, work: Work, sheet: Sheet
         )
     example = f" (it was taught with {session.inputs[names[0]]!r})" if names[0] in session.inputs else ""
     raise TutorError(f"This task needs the input {listed}. Add --input {names[0]}=VALUE{example}.")
+
+
+def _stand_in(texts: Iterable[str]) -> str:
+    """A results file has placeholders where its sheet had secrets."""
+    if any(placeholder("")[0] in text for text in texts):
+        return f"This row has {placeholder('…')} where a secret was taken out. Put it back, or use the first sheet."
+    return ""
 
 
 def _was_shown(session: Session, value: str) -> bool:
@@ -157,11 +166,14 @@ class _Builder:
         url, request = secrets.reveal(values[URL], in_url=True), secrets.reveal(values[GOAL])
         limits.check(len(request), limits.REQUEST_CHARACTERS, f"characters in the request of row {number}")
         hidden = {**secrets, **{f"password_{n}": text for n, text in enumerate(self._passwords(request), 1)}}
+        found = in_addresses([url, *values.values()]).items()
+        hidden |= {f"{name}_" if name in hidden else name: text for name, text in found if text not in hidden.values()}
         public = Secrets(hidden).hide_in(values)
         # `goal` and `start_url` are inputs too, if the lesson named an input so.
         inputs = {name: text for name, text in values.items() if name not in (URL, GOAL) or name in self.session.inputs}
         given = Given(url, request, inputs, dict(secrets), self.session.origins)
-        problems = [self._blanks(own, said), self._ignored(said), *(cell.problem for cell in cells.values())]
+        problems = [self._blanks(own, said), self._ignored(said), _stand_in([url, request, *inputs.values()])]
+        problems += [cell.problem for cell in cells.values()]
         return Row(number, given, hidden, public, next(filter(None, problems), ""))
 
     def _ignored(self, said: Mapping[str, str]) -> str:

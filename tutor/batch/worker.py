@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 from typing import Protocol
@@ -19,9 +19,11 @@ from sessions.stops import StopRecord
 from tutor.batch.browsers import Browsers
 from tutor.batch.options import Browsing
 from tutor.batch.rows import Row
+from tutor.batch.troubles import Trouble, trouble_of, worked
 from tutor.browser import Tab
 from tutor.browser.errors import BrowserClosed
 from tutor.replay import Outcome, Watcher, run
+from tutor.replay.witness import Witness
 
 PICTURE_SECONDS = 5
 
@@ -42,6 +44,7 @@ class Ended:
     result: Result
     stop: StopRecord | None = None
     picture: bytes = b""
+    trouble: Trouble | None = None
 
 
 class Worker(Protocol):
@@ -74,9 +77,11 @@ class TabWorker:
     async def run(self, row: Row) -> Ended:
         job, tab, start = self._job, self._tab, perf_counter()
         assert tab is not None, "prepare comes first"
-        backend = load_backend(job.backend)
+        backend, witness = load_backend(job.backend), Witness(tab)
         try:
-            outcome = await run(job.task, tab, row.given, backend, watcher=self._watcher, dry_run=job.dry_run)
+            outcome = await run(
+                job.task, tab, row.given, backend, watcher=self._watcher, dry_run=job.dry_run, witness=witness
+            )
         except asyncio.CancelledError:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
@@ -87,7 +92,10 @@ class TabWorker:
             cause = str(error) if isinstance(error, TutorError) else f"Unexpected {type(error).__name__}: {error}."
             await self._discard()
             return cut_off(row, Secrets(row.hidden).hide(cause), perf_counter() - start)
-        ended = await _ended(row, outcome, tab)
+        witness.listen()
+        trouble = trouble_of(row, outcome, witness)
+        outcome = replace(outcome, acted=worked(outcome, witness, trouble))
+        ended = replace(await _ended(row, outcome, tab), trouble=trouble)
         if outcome.status == "failed" and not ended.picture:  # a tab cannot always tell that its browser has gone
             await self._discard()
         return ended

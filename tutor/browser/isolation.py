@@ -36,6 +36,8 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
     context = windows.context
     if windows.dialog or windows.crashed or windows.opened > 1 or not context.pages or len(windows.origins) != 1:
         return False
+    if windows.traffic.authenticated:
+        return False
     (origin,), window = windows.origins, windows.newest
     saved: Any = next((entry for entry in (state or {}).get("origins", []) if entry["origin"] == origin), {})
     if not window.url.startswith(f"{origin}/") or saved.get("indexedDB") or context.service_workers or window.workers:
@@ -49,12 +51,14 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
             await asyncio.gather(
                 session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _STORES}),
                 session.send("Network.clearBrowserCookies"),
+                session.send("Network.clearBrowserCache"),
             )
             if state and state["cookies"]:
                 await context.add_cookies(state["cookies"])  # type: ignore[arg-type]
     except (Error, DocumentGone, TutorError, TimeoutError):
         return False
     windows.origins.clear()
+    windows.traffic.answers.clear()
     return True
 
 

@@ -9,7 +9,7 @@ from typing import Any, cast
 import msgspec
 from playwright.async_api import StorageState
 
-from sessions.files import write_private
+from sessions.files import check_writable, write_private
 from tutor.browser.errors import BadStorage
 
 
@@ -37,6 +37,16 @@ def read_storage(path: Path) -> StorageState:
     except (ValueError, msgspec.ValidationError) as error:
         raise BadStorage(f"{path} is not a Playwright storage file: {error}.") from None
     return cast(StorageState, {"origins": [], **state})
+
+
+def check_replaceable(path: Path) -> None:
+    """Only an earlier login may be saved over."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size:
+        try:
+            read_storage(path)
+        except BadStorage:
+            raise BadStorage(f"{path} is not a saved login, so it is not replaced. Name another file.") from None
 
 
 def write_storage(state: Any, path: Path) -> None:

@@ -27,6 +27,7 @@ from tutor.browser.recording import Recording
 from tutor.browser.script import DocumentGone, call
 from tutor.browser.selectors import LOCATE_SECONDS, uids_at
 from tutor.browser.storage import write_storage
+from tutor.browser.traffic import Traffic
 from tutor.browser.windows import Windows
 
 T = TypeVar("T")
@@ -67,6 +68,10 @@ class Tab:
     @property
     def visible(self) -> bool:
         return not self._headless
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._windows.traffic
 
     @property
     def alive(self) -> bool:

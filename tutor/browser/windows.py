@@ -13,6 +13,7 @@ from playwright.async_api import Page as Window
 
 from tutor.browser.errors import BrowserClosed
 from tutor.browser.looks import origin_of
+from tutor.browser.traffic import Traffic
 
 T = TypeVar("T")
 START_SECONDS = 1.0  # a navigation that was asked for and has not begun by then was called off
@@ -23,7 +24,7 @@ class Windows:
     """Playwright tells of a navigation only once it is under way, so each window also has a DevTools session."""
 
     def __init__(self, context: BrowserContext) -> None:
-        self.context = context
+        self.context, self.traffic = context, Traffic(context)
         self.dialog: Dialog | None = None
         self.downloads: list[Download] = []
         self.navigated: list[Frame] = []

@@ -49,7 +49,10 @@ def import_flow(
     from sessions.files import decoded, read_bytes, unused
     from tutor.batch.credentials import variable
 
-    imported = flows.import_flow(decoded(read_bytes(flow), str(flow)), secrets or ())
+    try:
+        imported = flows.import_flow(decoded(read_bytes(flow)), secrets or ())
+    except UnicodeError:
+        raise TutorError(f"{flow} is not in UTF-8. Save it so, or export it from the Recorder again.") from None
     output = output or unused(flow.with_suffix(".lesson"))
     _write(output, imported.lesson, flow)
     if imported.inputs:

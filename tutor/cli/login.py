@@ -21,9 +21,9 @@ def login(
 
     from prompt_toolkit import PromptSession
 
-    from sessions.files import check_writable, unused
+    from sessions.files import unused
     from tutor.browser import has_display, launch
-    from tutor.browser.storage import read_storage
+    from tutor.browser.storage import check_replaceable
 
     if not (has_display() and has_terminal()):
         raise TutorError(
@@ -33,9 +33,7 @@ def login(
     if not (storage or profile):
         storage = unused(Path("login.json"))
     if storage:
-        check_writable(storage)
-        if storage.exists():
-            read_storage(storage)  # only an earlier login may be replaced
+        check_replaceable(storage)
 
     async def by_hand() -> None:
         async with launch(headless=False, profile=profile) as browser:

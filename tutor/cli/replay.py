@@ -1,5 +1,6 @@
 """`tutor replay`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -24,11 +25,13 @@ def replay(
     results: Annotated[Path | None, Option(help="Write statuses and outputs to this CSV, TSV or XLSX file.")] = None,
     each: Annotated[Path | None, Option(help="One run for each row: CSV, TSV or XLSX.")] = None,
     sheet: Annotated[str | None, Option(help="The worksheet, by title.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The sheet's encoding, such as cp1252.")] = None,
+    batch: Annotated[str | None, Option(metavar="NAME", help="Which work this is. Another name is new work.")] = None,
     jobs: Annotated[int, Option(min=1, max=64, help="Rows to run at once.")] = 1,
     ray: Annotated[bool, Option("--ray", help="Run the jobs on a Ray of this machine.")] = False,
     ray_address: Annotated[str | None, Option(metavar="HOST:PORT", help="Run them on this Ray cluster.")] = None,
     redo: Annotated[str | None, Option(metavar="all|stopped|3,7-9", help="Run these rows again.")] = None,
-    resume: Annotated[bool, Option("--resume", help="Go on with a batch although the task has changed.")] = False,
+    resume: Annotated[bool, Option("--resume", help="This is the same work: skip rows that have run.")] = False,
     secrets: Annotated[list[str] | None, Option("--secret", metavar="NAME=VALUE", help="A secret input.")] = None,
     load_storage: StorageOption = None,
     save_storage: Annotated[Path | None, Option(help="Save the login once done.")] = None,
@@ -43,7 +46,7 @@ def replay(
 
     options = Options(
         session,
-        Work(url, goal, _pairs("--input", inputs), _pairs("--secret", secrets), each, sheet),
+        Work(url, goal, _pairs("--input", inputs), _pairs("--secret", secrets), each, sheet, encoding),
         Browsing(headless or not has_display(), profile, load_storage, save_storage),
         backend=backend,
         jobs=jobs,
@@ -53,6 +56,8 @@ def replay(
         results=results,
         redo=redo,
         resume=resume,
+        batch=batch,
+        words=("tutor", *sys.argv[1:]),
         json=as_json,
         step=step,
         interactive=has_terminal() and not as_json,

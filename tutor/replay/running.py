@@ -20,6 +20,7 @@ from tutor.replay.rescuing import StartAgain, stay_signed_in
 from tutor.replay.state import RunState
 from tutor.replay.stepping import DryRunEnded, Stepper
 from tutor.replay.walking import Walk
+from tutor.replay.witness import Witness, Witnessed
 
 
 async def run(
@@ -31,23 +32,24 @@ async def run(
     watcher: Watcher | None = None,
     dry_run: bool = False,
     rescue: Rescue | None = None,
+    witness: Witness | None = None,
 ) -> Outcome:
     """Whatever the page or the browser does, this gives an outcome."""
     journey, start, story = Journey(rescue or Rescue()), perf_counter(), list[str]()
     while True:
         values = {**given.values, **given.secrets}
         state = RunState(tab, given, values=values, secrets=dict(given.secrets), story=story, journey=journey)
+        told = Discreet(watcher, state.secrets) if watcher else Watcher()
         try:
-            outcome = await _run(task, state, backend, watcher, dry_run)
+            outcome = await _run(task, state, backend, Witnessed(told, witness) if witness else told, dry_run)
         except StartAgain:
             journey, story = Journey(journey.rescue, fresh=journey.fresh), ["Signed in."]
         else:
             return replace(outcome, seconds=perf_counter() - start)
 
 
-async def _run(task: Task, state: RunState, backend: Backend, watcher: Watcher | None, dry_run: bool) -> Outcome:
+async def _run(task: Task, state: RunState, backend: Backend, watcher: Watcher, dry_run: bool) -> Outcome:
     tab, journey = state.tab, state.journey
-    watcher = Discreet(watcher, state.secrets) if watcher else Watcher()
     stepper, tab.effects = Stepper(state, backend, task.request, watcher, dry_run), []
     status: Status = "done"
     reason, signed_out = "", False

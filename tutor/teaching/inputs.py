@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from dsl import limits
 from dsl.actions import Action
@@ -14,6 +12,7 @@ from dsl.errors import TutorError
 from dsl.page import Page, State
 from dsl.text import code_words, placeholder
 from sessions import edits
+from sessions.passwords import in_addresses
 from sessions.secrets import Secrets
 from sessions.session import Session
 from tutor.batch.credentials import find_secret, variable
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
     from tutor.teaching.core import Teaching
 
 _COLUMNS = ("start_url", "goal")  # a batch's own
-_LOGIN = re.compile(rf"\w+://[^/?#:]*:([^/?#{placeholder('')}]+)@")
 
 
 class Inputs:
@@ -137,8 +135,8 @@ class Inputs:
         for name in self._notebook.session.secrets:
             if placeholder(name) in url:
                 self._notebook.keep_secret(name, self._stored(name))
-        if found := _LOGIN.match(url):
-            self._declare(self._notebook.free_name("site_password"), unquote(found[1]))
+        for name, value in in_addresses([url]).items():
+            self._declare(self._notebook.free_name(name), value)
 
     def adopt(self, found: Mapping[str, str], request: str = "") -> None:
         """Hide passwords that have come to light. One that the request or the page gave is no input."""
