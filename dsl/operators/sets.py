@@ -83,6 +83,13 @@ def _if_given(scene: Scene, wanted: Form) -> Mask:
     return ~scene.page.nothing() if mask is None else np.asarray(mask)
 
 
+@operator("or_else", (E, E), E, "{0}, or else {1}", cost=3.0, lazy=True)
+def _or_else(scene: Scene, usual: Form, other: Form) -> Mask:
+    """The first set, or where it is empty the second. Mending a step that a page has changed for gives this."""
+    found = members(scene, usual) if attempt(scene, usual) is not None else ()
+    return scene.page.only(found if len(found) else members(scene, other))
+
+
 @operator("cases", (E, E, E), E, "{1} {0}, or in any other row {2}", "otherwise else rest", cost=3.0)
 def _cases(scene: Scene, where: Mask, there: Mask, elsewhere: Mask) -> Mask:
     """The second set within the first, and the third outside it. A loop takes only one of them in each record."""

@@ -1,5 +1,6 @@
 """`tutor debug`, on a screen and as text."""
 
+import asyncio
 from math import log
 
 import numpy as np
@@ -16,6 +17,7 @@ from tutor.debug.screen import Debugger, DebuggerApp
 from tutor.debug.subjects import Account
 from tutor.debug.subjects import taught as subjects_of
 from tutor.replay import Given, run
+from tutor.widgets.app import TutorApp
 
 LESSON = """/input customer 'Ann Lee'
     Click Edit in the row with the customer
@@ -31,6 +33,21 @@ async def session(taught, orders_page):
 
 def debug(*words):
     return CliRunner().invoke(app, ["debug", *map(str, words)])
+
+
+@pytest.mark.parametrize("leaves", [False, True], ids=["the debugger", "the whole app"])
+async def test_it_can_be_closed_at_any_moment_of_its_opening(session, leaves):
+    subjects = subjects_of(session)
+    for turns in (0, 2, 5, 8, 12, 17, 23, 45):
+        async with (under := TutorApp()).run_test() as pilot:
+            under.push_screen(debugger := Debugger(session, subjects))
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            if not leaves:
+                debugger.action_close()
+                await pilot.pause()
+                assert debugger not in under.screen_stack
+        assert not under.return_code
 
 
 async def test_stepping_through_cells_iterations_and_views(session, person_at):

@@ -81,28 +81,28 @@ class Debugger(Screen[None]):
         self.account: Account | None = None
         self._listed: Account | None = None
         self.drawing = Latest(self._draw)
+        # These are held and never looked up: a screen that is closed as it opens has messages, but no children.
+        titles = (Content.assemble(safe(s.title, "bold"), " ", safe(s.words)) for s in subjects)
+        self._heading, self._steps = Static(id="subject"), OptionList(*titles, id="subjects")
+        self._readings, self._page = OptionList(id="readings"), PageView()
+        self._tabs = TabbedContent()  # with an initial tab, Textual's own raises in that case
+        self._opens_at_page = subjects[start].spot is None
+        self._views = {name: Static() for name in _TABS}
 
     def compose(self) -> ComposeResult:
-        yield Static(id="subject")
+        self._page.can_focus = False
+        yield self._heading
         with Horizontal():
-            with Vertical(id="lists"):
-                titles = (Content.assemble(safe(s.title, "bold"), " ", safe(s.words)) for s in self._subjects)
-                yield OptionList(*titles, id="subjects")
-                yield OptionList(id="readings")
-            stopped = self._subjects[self.subject].spot is None
-            with TabbedContent(initial="page" if stopped else "inference"):
+            yield Vertical(self._steps, self._readings, id="lists")
+            with self._tabs:
                 for name, title in _TABS.items():
-                    with TabPane(title, id=name), VerticalScroll(can_focus=False):
-                        yield Static()
-                with TabPane("5 Page", id="page"):
-                    yield (page := PageView())
-                    page.can_focus = False
+                    yield TabPane(title, VerticalScroll(self._views[name], can_focus=False), id=name)
+                yield TabPane("5 Page", self._page, id="page")
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        subjects = self.query_one("#subjects", OptionList)
-        subjects.border_title, subjects.highlighted = "Steps", self.subject
-        self.query_one("#readings").border_subtitle = keys(("a", "hold as A"))
+        self._steps.border_title, self._steps.highlighted = "Steps", self.subject
+        self._readings.border_subtitle = keys(("a", "hold as A"))
         self.run_worker(self.drawing.serve())
         self.drawing.request()
 
@@ -112,7 +112,7 @@ class Debugger(Screen[None]):
 
     @property
     def idle(self) -> bool:
-        return self.drawing.idle and self.query_one(PageView).laying_out.idle
+        return self.drawing.idle and self._page.laying_out.idle
 
     @on(OptionList.OptionHighlighted)
     def _chosen(self, event: OptionList.OptionHighlighted) -> None:
@@ -123,11 +123,12 @@ class Debugger(Screen[None]):
         self.drawing.request()
 
     def on_tabbed_content_tab_activated(self) -> None:
+        if self._opens_at_page and self._page.is_attached:
+            self._opens_at_page, self._tabs.active = False, "page"
         self.drawing.request()
 
     def action_subject(self, by: int) -> None:
-        subjects = self.query_one("#subjects", OptionList)
-        subjects.highlighted = ((subjects.highlighted or 0) + by) % len(self._subjects)
+        self._steps.highlighted = ((self._steps.highlighted or 0) + by) % len(self._subjects)
 
     def action_frame(self, by: int) -> None:
         if self._frames:
@@ -135,11 +136,11 @@ class Debugger(Screen[None]):
         self.action_tab("inference")
 
     def action_tab(self, name: str) -> None:
-        self.query_one(TabbedContent).active = name
+        self._tabs.active = name
         self.drawing.request()
 
     def action_scroll(self, by: int) -> None:
-        view = self.query_one(f"#{self.query_one(TabbedContent).active} > *")
+        view = self.query_one(f"#{self._tabs.active} > *")
         view.scroll_relative(y=by * max(1, view.size.height - 2), animate=False)
 
     def action_hold(self) -> None:
@@ -156,9 +157,11 @@ class Debugger(Screen[None]):
         self.dismiss()
 
     async def _draw(self) -> None:
-        subject, tab = self._subjects[self.subject], self.query_one(TabbedContent).active
-        self.query_one("#subject", Static).update(views.heading(subject))
-        readings = self.query_one("#readings", OptionList)
+        if not self._readings.is_attached:
+            return
+        subject, tab = self._subjects[self.subject], self._tabs.active
+        self._heading.update(views.heading(subject))
+        readings = self._readings
         readings.border_title = f"Readings · {self.backend}"
         try:
             account = await asyncio.to_thread(self._ranked, self.subject, self.backend)
@@ -168,8 +171,8 @@ class Debugger(Screen[None]):
         except Exception as error:  # a backend's fault must not close the notebook underneath
             self.account, self._listed, view = None, None, text(f"{self.backend} cannot show this: {error}")
             readings.clear_options()
-        if tab in _TABS:
-            self.query_one(f"#{tab} Static", Static).update(view)
+        if tab in _TABS and self._readings.is_attached:
+            self._views[tab].update(view)
 
     def _ranked(self, subject: int, backend: str) -> Account:
         if (subject, backend) not in self._accounts:
@@ -184,7 +187,7 @@ class Debugger(Screen[None]):
             for one in account.ranking.candidates[:_READINGS]
         )
         readings.highlighted = self.reading
-        page, view = account.subject.scene.page, self.query_one(PageView)
+        page, view = account.subject.scene.page, self._page
         view.show(page)
         view.mark(page, account.marks, next(iter(account.marks), None))
 

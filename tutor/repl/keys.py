@@ -35,6 +35,15 @@ async def one_key(message: str, keys: Collection[str], otherwise: str) -> str:
         return otherwise
 
 
+async def unseen_text(message: str) -> str | None:
+    try:
+        return await PromptSession[str](
+            f"{plain(message)} ", is_password=True, interrupt_exception=EOFError
+        ).prompt_async()
+    except EOFError:
+        return None
+
+
 def drop_typed_ahead() -> None:
     """What was pressed before a question was asked is no answer to it."""
     keyboard = get_app_session().input

@@ -89,7 +89,7 @@ class Repl:
     async def _carry_out(self, line: str) -> bool:
         """Whether it worked."""
         command, work = _command(line), asyncio.create_task(execute(self._teaching, line))
-        slow = command in ("run", "run-from", "run-all", "pick")  # none of which holds a secret
+        slow = command in ("run", "run-from", "run-all", "pick", "handover")  # none of which holds a secret
         if slow:
             self._echo(line)
         with holding_keys(on_ctrl_c=work.cancel):

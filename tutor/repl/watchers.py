@@ -14,12 +14,13 @@ from learners.protocol import Backend, Ranking
 from learners.questions import which_element
 from sessions import store
 from sessions.session import Session
+from tutor.browser import Tab
 from tutor.debug.report import evidence
 from tutor.debug.subjects import Account, in_run
 from tutor.printing import tell
-from tutor.repl.keys import ENTER, drop_typed_ahead, one_key
+from tutor.repl.keys import ENTER, drop_typed_ahead, one_key, unseen_text
 from tutor.replay.outcome import Halt, Watcher
-from tutor.teaching import Teaching, doubts, listings
+from tutor.teaching import Teaching, doubts, handing, listings
 
 
 async def ask(step: Step, ranking: Ranking, scene: Scene) -> Action | None:
@@ -41,6 +42,15 @@ async def offer(session: Session, step: Step, scene: Scene, action: Action, by: 
         return None
     tell(amended.question)
     return amended if await one_key("y keeps it, n is for this once:", {"y", "n", ENTER}, "n") == "y" else None
+
+
+async def hand_over(errand: str, tab: Tab) -> bool:
+    async def wait(request: str) -> bool:
+        tell(request)
+        return await one_key("Enter when it is done, or q to stop:", {ENTER, "q"}, "q") == ENTER
+
+    drop_typed_ahead()
+    return await handing.hand_over(errand, tab, wait, unseen_text)
 
 
 class AskingWatcher(Watcher):
@@ -73,6 +83,10 @@ class AskingWatcher(Watcher):
                 self._answered.add((step, action))
             return action
 
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        async with self._terminal:
+            return await hand_over(errand, tab)
+
     async def after(self, step: Step, scene: Scene, action: Action) -> None:
         """An answer is offered for keeping only once it has worked."""
         if (step, action) not in self._answered:
@@ -97,6 +111,9 @@ class ReplWatcher(Watcher):
 
     async def after(self, step: Step, scene: Scene, action: Action) -> None:
         tell(f"  {describe(action, scene.page)}")
+
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        return await hand_over(errand, tab)
 
     async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
         teaching, action = self._teaching, await ask(step, ranking, scene)

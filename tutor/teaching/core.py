@@ -26,6 +26,7 @@ from tutor.teaching.errands import Errands
 from tutor.teaching.examples import Example
 from tutor.teaching.following import Follower
 from tutor.teaching.inputs import Inputs
+from tutor.teaching.mending import Mending
 from tutor.teaching.notebook import Change, Notebook, Spot
 from tutor.teaching.questions import Questions
 from tutor.teaching.readings import Readings
@@ -38,24 +39,32 @@ _MARKS = 5
 
 
 class Teaching:
-    """Use it with `async with`, which opens the session's page. Every method may raise TutorError.
+    """Use it with `async with`, which opens the session's page, unless it is `mending` a run's.
 
-    Cells are named by id. What can be read from it never holds a known secret. Changes take turns, each is learned
-    from and saved before it returns, and listeners are told as they happen. Unless `interactive`, it records nobody,
-    asks nothing, leaves the person's own words alone, and saves only when told to.
+    Every method may raise TutorError. Cells are named by id. What can be read from it never holds a known secret.
+    Changes take turns, each is learned from and saved before it returns, and listeners are told as they happen. Unless
+    `interactive`, it records nobody, asks nothing, leaves the person's own words alone, and saves only when told to.
     """
 
-    def __init__(self, session: Session, tab: Tab, path: Path | None = None, *, interactive: bool = True) -> None:
-        self.tab, self.interactive = tab, interactive
+    def __init__(
+        self,
+        session: Session,
+        tab: Tab,
+        path: Path | None = None,
+        *,
+        interactive: bool = True,
+        mending: Mending | None = None,
+    ) -> None:
+        self.tab, self.interactive, self.mending = tab, interactive, mending
         self.notebook = Notebook(session, path, live=interactive, notify=self.notify)
         self.inputs, self.readings = Inputs(self), Readings(self)
         self.questions, self.runner = Questions(self), Runner(self)
         self.editor, self.errands = Editor(self), Errands(self)
         self.scene = Scene(Page.of([]))  # the page as it is now, with the request and values
         self.open_cell: int | None = None  # where the next action goes; with None it starts a cell without words
-        self.focus: Spot | None = None  # what is being looked at, and what /pin and /reject are about
+        self.focus = mending.spot if mending else None  # what is being looked at, and what /pin and /reject are about
         self.offer: Offer | None = None
-        self.example: Example | None = None  # set while another example is being shown
+        self.example: Example | None = mending  # set while another example is being shown
         self.busy = ""  # what is being done, in a word or two
         self.notice = ""
         self.last_look = self.scene.page  # the browser's own, secrets and all
@@ -68,9 +77,12 @@ class Teaching:
 
     async def __aenter__(self) -> Self:
         self.tab.request_selector = self.session.request_selector
-        self.inputs.notice_login()
+        if not self.mending:
+            self.inputs.notice_login()
         async with self.turn():
-            await asyncio.gather(self.open(self.session.url), self.questions.load_words())
+            await asyncio.gather(
+                self.look() if self.mending else self.open(self.session.url), self.questions.load_words()
+            )
         self._check_cursors()
         if self.interactive:
             await self._follower.start()
@@ -138,6 +150,7 @@ class Teaching:
         It explains the actions that were just shown without words, if there are any. Otherwise it opens a cell, at
         the end or at the place `at` (from 0), for the actions that follow.
         """
+        self.refuse_while_mending()
         sentence = tidied(sentence)
         async with self.turn("learning"):
             self.example, cell = None, self.open_cell
@@ -203,6 +216,7 @@ class Teaching:
 
     async def begin_example(self, url: str | None = None) -> None:
         """Open another instance. Until `done`, inputs and the request are its own, and actions narrow the old cells."""
+        self.refuse_while_mending()
         async with self.turn("opening"):
             await self.notebook.learned()  # the example may take one of the task's branches
             example = Example.of(self.session, url or self.session.url)
@@ -211,10 +225,16 @@ class Teaching:
 
     async def done(self) -> None:
         """End the open cell or the example, so that the next action starts a new cell."""
+        self.refuse_while_mending()
         async with self.turn():
             self.open_cell = self.example = None
 
     # For the parts of teaching that have their own modules
+
+    def refuse_while_mending(self) -> None:
+        """The run goes on from this page afterwards, so it must hear of all that is done on it."""
+        if self.mending:
+            raise TutorError("A row is waiting here. Show its step, or leave the row stopped with Ctrl-Q.")
 
     async def apply(self, edit: Callable[[Session], Session]) -> None:
         async with self.turn("learning"):

@@ -35,6 +35,7 @@ class Editor:
 
     async def show_again(self, cell: int) -> None:
         """Drop a cell's actions, so that the next ones take their place."""
+        self._teaching.refuse_while_mending()
         async with self._teaching.turn("learning"):
             self._open(cell)
             self._teaching.example = None

@@ -17,6 +17,7 @@ from dsl.tasks import Reading, Step, Task
 from sessions.session import Session
 from tutor.replay import Given, needs, run
 from tutor.replay.called import check_calls, load_called, secret_names
+from tutor.teaching.handing import can_hand_over
 from tutor.teaching.notebook import Spot
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class Errands:
         async with teaching.turn("waiting"):
             cell = next((cell for cell in teaching.session.cells if cell.id == teaching.open_cell), None)
             errand, page = errand or (cell and cell.sentence) or "do what the page asks", await teaching.look()
-            if watcher := teaching.runner.watcher:
+            if (watcher := teaching.runner.watcher) and can_hand_over(teaching.tab, page):
                 with teaching.tab.unrecorded():
                     if not await watcher.hand_over(errand, teaching.tab):
                         raise TutorError("That was called off, so no step was added.")

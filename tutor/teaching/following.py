@@ -99,10 +99,13 @@ class Follower:
         """More than undo: half a password, typed slowly, must not stay a secret and blot out other words."""
         teaching = self._teaching
         restore, cell, example = teaching.notebook.checkpoint(), teaching.open_cell, deepcopy(teaching.example)
+        shown = len(teaching.mending.shown) if teaching.mending else 0
 
         def take_back() -> None:
             restore()
-            teaching.open_cell, teaching.example = cell, example
+            teaching.open_cell, teaching.example = cell, teaching.mending or example
+            if teaching.mending:
+                del teaching.mending.shown[shown:]
 
         return take_back
 

@@ -68,4 +68,7 @@ def answer(asked: str, found: Answer, page: Page) -> str:
 
 def outcome(ended: Outcome) -> str:
     first = f"Done in {ended.seconds:.1f} s." if ended.status == "done" else f"Stopped ({ended.status}): {ended.reason}"
-    return "\n".join([first, *(f"{name} = {value}" for name, value in ended.outputs.items())])
+    read = (
+        f"{name} = {value if isinstance(value, str) else '; '.join(value)}" for name, value in ended.outputs.items()
+    )
+    return "\n".join([first, *ended.story, *read, *(f"Saved {path}" for path in ended.files)])

@@ -7,13 +7,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dsl.errors import TutorError
-from dsl.forms import Form
+from dsl.forms import Form, Scene
 from dsl.inverse import attempt
 from learners.backends import BACKENDS
-from learners.protocol import Ranking
-from learners.ranking import agrees, rank_shown, rank_words, votes
+from learners.lesson import Advice
+from learners.protocol import Backend, Ranking
+from learners.ranking import NO_ADVICE, agrees, rank_shown, rank_words, votes
 from sessions import edits
 from sessions.session import Session
+from tutor.teaching.library import with_taught_tasks
 from tutor.teaching.notebook import Spot
 from tutor.teaching.views import step_at
 
@@ -32,7 +34,13 @@ class Readings:
         if not words.strip():
             return Ranking()
         words, scene, name = self._teaching.hide(words), self._teaching.scene, backend or self._notebook.session.backend
-        return await self._teaching.think(lambda: rank_words(words, scene, self._notebook.backend_named(name)))
+        return await self._teaching.think(lambda: self._unshown(words, scene, self._notebook.backend_named(name)))
+
+    def _unshown(self, words: str, scene: Scene, backend: Backend, said: Advice = NO_ADVICE) -> Ranking:
+        ranking = rank_words(words, scene, backend, said)
+        if said.pinned or any(form.op == "call" for form in said.rejected):
+            return ranking
+        return with_taught_tasks(ranking, words, scene, self._teaching.errands.saved_as, self._notebook.session.url)
 
     async def at(self, spot: Spot, backend: str | None = None, words: str | None = None) -> Ranking:
         """The forms that fit a shown action, with votes on its page; for a cell with none, on the present page.
@@ -47,7 +55,7 @@ class Readings:
         def rank() -> Ranking:
             chosen = self._notebook.backend_named(backend or session.backend)
             if not cell.shown:
-                return rank_words(sentence, scene, chosen, said)
+                return self._unshown(sentence, scene, chosen, said)
             if stored:
                 return votes(stored, cell.shown[spot.position].scene)
             return rank_shown(sentence, cell.shown[spot.position], chosen, said)

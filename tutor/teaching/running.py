@@ -37,6 +37,7 @@ class Runner:
 
     async def _run(self, cells: Collection[int], watcher: Watcher | None, *, reopen: bool = False) -> Outcome:
         teaching, notebook, watcher = self._teaching, self._notebook, watcher or self.watcher
+        teaching.refuse_while_mending()
         async with teaching.turn("running"):
             whole = await notebook.learned()
             task = Task(tuple(node for node in whole.body if reopen or _cells(node) & set(cells)), whole.request)
@@ -62,6 +63,8 @@ class Runner:
                 reason=hide(outcome.reason),
                 outputs=hide(outcome.outputs),
                 planned=hide(outcome.planned),
+                story=hide(outcome.story),
+                resume=None,
                 scene=hide(outcome.scene),
                 secrets={},
             )

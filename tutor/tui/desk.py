@@ -73,7 +73,7 @@ class Desk:
                     self.write(typed, replaces=False)
                 raise
 
-        self.do(carry_out, stoppable=line.startswith("/run"))
+        self.do(carry_out, stoppable=line.startswith(("/run", "/call")))
 
     def stop(self) -> bool:
         """Stop any run. Whether there was one."""

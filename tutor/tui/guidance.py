@@ -36,7 +36,7 @@ PANES = {
     "Page": [
         ("a-z, arrows", "move to an element"),
         ("enter", "click it, type in it or choose in it; answer a dialog"),
-        ("space", "double-click, hover, drag, read or press a key"),
+        ("space", "double-click, hover, drag, read, press a key, go back or to an address"),
         ("/", "find text"),
     ],
     "Steps": [
@@ -60,7 +60,11 @@ def header(teaching: Teaching) -> Content:
         Content.assemble(safe(f"{name}: ", FAINT), safe(shorten(" ".join(value.split()), 60)))
         for name, value in given.items()
     ]
-    example = [safe("another example", "bold $text-warning")] if teaching.example and session.cells else []
+    example = (
+        [safe("mending" if teaching.mending else "another example", "bold $text-warning")]
+        if teaching.example and session.cells
+        else []
+    )
     return Content("   ").join(
         [Content.assemble(("tutor", "bold $text-accent"), safe(f" · {where}")), *example, *pairs]
     )
@@ -85,6 +89,9 @@ def next_move(teaching: Teaching, line: str, *, pointing: str, on_page: bool, ca
     if name.startswith("/"):
         command = COMMANDS.get(name[1:])
         return safe(f"{command}  {command.summary}" if command else "Tab completes a command.", FAINT)
+    if mend := teaching.mending:
+        stopped = f"Stopped: {shorten(mend.reason, 150)}. Show “{shorten(mend.step.words, 40)}”."
+        return _advice(stopped, ("tab", "use the Page pane"), ("^q", "leave this row"))
     if name:
         return keys(("enter", "explain what you did" if explains else "file the sentence"), *go)
     if offer := teaching.offer:

@@ -34,7 +34,14 @@ _MENU: dict[Verb, str] = {
     "drag": "Drag it onto…",
     "read": "Read it as an output…",
     "press": "Press a key where the page's focus is…",
+    "back": "Go back",
+    "forward": "Go forward",
+    "goto": "Go to an address…",
+    "call": "Do another taught task…",
+    "handover": "Hand over to a person…",
 }
+_ANYWHERE: list[Verb] = ["press", "back", "forward", "goto", "call", "handover"]
+_ATTRIBUTE = "Read its address, or another attribute…"
 
 
 class PagePane(PageView):
@@ -87,13 +94,26 @@ class PagePane(PageView):
         page, row = self.shown.page, self.cursor
         if self._teaching.page.dialog or self.waiting:
             return self.action_act()
-        if row is None:
-            return self._begin("press", page, 0)
-        usual = _usual(page, row)
-        verbs = [usual, *(verb for verb in _MENU if verb not in (usual, "type", "select", "upload"))]
-        menu = Choose(name_of(page, row), [_MENU[verb] for verb in verbs])
-        self.app.push_screen(menu, lambda k: None if k is None else self._begin(verbs[k], page, row))
+        verbs = _ANYWHERE
+        if row is not None:
+            usual = _usual(page, row)
+            verbs = [usual, *(verb for verb in _MENU if verb not in (usual, "type", "select", "upload"))]
+        choices = {_MENU[verb]: partial(self._begin, verb, page, row or 0) for verb in verbs}
+        choices |= {} if row is None else {_ATTRIBUTE: partial(self._read_attribute, page, row)}
+        menu = Choose("On this page" if row is None else name_of(page, row), list(choices))
+        self.app.push_screen(menu, lambda k: None if k is None else list(choices.values())[k]())
         return None
+
+    def _read_attribute(self, page: Page, row: int) -> None:
+        def named(attribute: str | None) -> None:
+            def finish(name: str | None) -> None:
+                if name is not None:
+                    self._show(page, Action("read", row, name, attribute=attribute))
+
+            if attribute:
+                self.app.push_screen(Ask("Read a value", "A name for the output.", attribute), finish)
+
+        self.app.push_screen(Ask("Which attribute?", text="src" if page.get("tag", row) == "img" else "href"), named)
 
     def action_find(self) -> None:
         def find(text: str | None) -> None:
@@ -142,6 +162,12 @@ class PagePane(PageView):
             if text is not None:
                 self._show(page, Action(verb, None if verb == "press" else row, text))
 
+        if verb in ("back", "forward"):
+            self._show(page, Action(verb))
+            return
+        if verb in ("goto", "call", "handover"):  # their words are best finished at the prompt
+            self._desk.write(f"/{verb} {page.url if verb == 'goto' else ''}")
+            return
         if verb == "press":
             self.app.push_screen(
                 Ask("Press a key", "Such as Enter or Control+a.", "Enter", {k: k for k in KEYS}), finish

@@ -27,6 +27,7 @@ from tutor.tui import guidance, windows
 from tutor.tui.desk import Desk, Told, Written
 from tutor.tui.dialogs import Ask, Reader
 from tutor.tui.marks import marks
+from tutor.tui.mending import ask_what_it_was
 from tutor.tui.page import PagePane
 from tutor.tui.prompt import Completions, Prompt
 from tutor.tui.readings import Actions, Ranked, Readings
@@ -122,11 +123,15 @@ class Notebook(Screen[None]):
         elif change in (Change.CELLS, Change.PAGE):
             self.ranking.request()
         self.drawing.request()
+        if (mend := self.teaching.mending) and len(mend.shown) > mend.asked:
+            mend.asked = len(mend.shown)
+            self.desk.do(partial(ask_what_it_was, self, mend))
 
     async def _draw(self) -> None:
         teaching, asked = self.teaching, self.teaching.questions.current
         numbers = {cell.id: number for number, cell in enumerate(teaching.session.cells, 1)}
-        asked = asked if asked and asked.cell in numbers else None
+        asked = asked if asked and asked.cell in numbers and not teaching.mending else None
+        self.set_class(bool(asked), "-asking")
         if not teaching.busy:
             self.steps.running = None
         self.header.update(guidance.header(teaching), layout=False)

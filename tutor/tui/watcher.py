@@ -9,9 +9,10 @@ from dsl.forms import Scene
 from dsl.tasks import Step
 from learners.protocol import Ranking
 from learners.questions import which_element
+from tutor.browser import Tab
 from tutor.replay import Watcher
-from tutor.teaching import Spot, Teaching, doubts
-from tutor.tui.dialogs import Choose
+from tutor.teaching import Spot, Teaching, doubts, handing
+from tutor.tui.dialogs import Ask, Choose
 from tutor.tui.steps import Steps
 
 
@@ -26,6 +27,14 @@ class NotebookWatcher(Watcher):
 
     async def after(self, step: Step, scene: Scene, action: Action) -> None:
         self._steps.running = None
+
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        show = self._steps.app.push_screen_wait
+
+        async def wait(request: str) -> bool:
+            return await show(Choose("Your turn", ["I have done it", "Stop here"], request)) == 0
+
+        return await handing.hand_over(errand, tab, wait, lambda about: show(Ask("Your turn", about, hidden=True)))
 
     async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
         teaching, ask = self._teaching, self._steps.app.push_screen_wait
