@@ -47,6 +47,13 @@ def same_meaning(old: str, new: str, sentence: str) -> bool:
     return not (now & ACTS) - said and (was - _NEUTRAL or was) <= now
 
 
+def could_pass_for(step: Step, name: str) -> bool:
+    """Whether a control of this name could ever be taken for the step's target, reworded."""
+    was, now = _sense(step.habits.name), _sense(name)
+    is_field = any(reading.form.op != "click" for reading in step.readings)
+    return now <= was | _sense(step.words) | _NEUTRAL or (is_field and bool(was) and was <= now)
+
+
 def reworded(step: Step, scene: Scene) -> Form | None:
     """The step's best form, aimed at the one control that means what its missing target did."""
     form = step.readings[0].form

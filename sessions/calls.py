@@ -6,13 +6,13 @@ So a folder of tasks can be moved or copied, and a task that is saved elsewhere 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from dsl.forms import Form
-from sessions.records import SessionRecord, ShownRecord
+from sessions.records import SessionRecord, with_actions
 
 Respell = Callable[[str], str]
 
@@ -36,15 +36,6 @@ def in_form(form: Form, respell: Respell) -> Form:
 
 
 def in_actions(record: SessionRecord, respell: Respell) -> SessionRecord:
-    def changed(actions: Iterable[ShownRecord]) -> tuple[ShownRecord, ...]:
-        return tuple(replace(one, text=respell(one.text or "")) if one.verb == "call" else one for one in actions)
-
-    cells = (
-        replace(
-            cell,
-            actions=changed(cell.actions),
-            advice=tuple(replace(said, examples=changed(said.examples)) for said in cell.advice),
-        )
-        for cell in record.cells
+    return with_actions(
+        record, lambda _, one: replace(one, text=respell(one.text or "")) if one.verb == "call" else one
     )
-    return replace(record, cells=tuple(cells))

@@ -57,3 +57,23 @@ def check_writable(path: Path) -> None:
         TemporaryFile(dir=path.resolve().parent).close()  # modes do not tell of a read-only disk or share
     except OSError as error:
         raise TutorError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def runs_folder(session: Path) -> Path:
+    """Where a session's pages, journal and stops are: `orders.runs` for `orders.json`."""
+    session = session.resolve()
+    return session.with_name(session.name.removesuffix(".json") + ".runs")
+
+
+def make_runs_folder(session: Path) -> Path:
+    folder = runs_folder(session)
+    try:
+        folder.mkdir(0o700, exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
+        for part in ("pages", "stops"):
+            (folder / part).mkdir(exist_ok=True)
+    except OSError as error:
+        raise TutorError(
+            f"{folder} cannot be made: {error.strerror}. Copy the session to a folder of yours."
+        ) from error
+    return folder

@@ -6,25 +6,27 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Annotated, Literal, overload
 
-from msgspec import Meta
+from msgspec import DecodeError, Meta
+from msgspec.structs import replace
 
 from dsl.actions import Action, Named, Verb
 from dsl.expectations import Says
 from dsl.forms import Form, Scene
-from dsl.page import Page
+from dsl.page import Page, derived
 from dsl.tasks import Record, Task
+from dsl.text import includes
 from learners.lesson import Advice, Cell, Shown
 from sessions.pages import PageRecord, packed, unpacked
 from sessions.session import Session, SessionError
 
 FORMAT: Literal["tutor session"] = "tutor session"
-VERSION = 1
+VERSION = 2
 Position = Annotated[int, Meta(ge=0)]
 
 
 class ShownRecord(Record, frozen=True):
     verb: Verb
-    page: str
+    page: str = ""
     target: Position | None = None
     text: str | None = None
     onto: Position | None = None
@@ -36,6 +38,7 @@ class ShownRecord(Record, frozen=True):
     sent: bool = False
     request: str = ""
     values: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
+    detail: Position | None = None  # in a file: the place of the rest of it, in the private part
 
 
 class AdviceRecord(Record, frozen=True):
@@ -58,21 +61,61 @@ class CellRecord(Record, frozen=True):
 class SessionRecord(Record, frozen=True, kw_only=True):
     format: Literal["tutor session"]
     version: int
+    private: Annotated[str, Meta(pattern=r"^[0-9a-f]*$")] = ""  # the name of the part that is not for sharing
     url: str
     request: str = ""
     request_selector: str | None = None
     inputs: dict[str, str]
+    on_pages: tuple[str, ...] = ()  # the inputs whose values a taught page showed
     secrets: tuple[str, ...] = ()
     origins: tuple[str, ...] = ()
     backend: str | None = None
     task: Task
     cells: tuple[CellRecord, ...]
     answers: dict[str, str]
-    pages: dict[str, PageRecord]
+    pages: dict[str, PageRecord] = {}  # noqa: RUF012 (only format 1 has them in the file)
 
 
-def to_record(session: Session) -> SessionRecord:
-    pages: dict[str, PageRecord] = {}
+def with_actions(record: SessionRecord, change: Callable[[CellRecord, ShownRecord], ShownRecord]) -> SessionRecord:
+    def changed(cell: CellRecord) -> CellRecord:
+        actions = tuple(change(cell, one) for one in cell.actions)
+        advice = (replace(said, examples=tuple(change(cell, one) for one in said.examples)) for said in cell.advice)
+        return replace(cell, actions=actions, advice=tuple(advice))
+
+    return replace(record, cells=tuple(map(changed, record.cells)))
+
+
+def has_pages(session: Session) -> bool:
+    """Without them a session's `cells` raise SessionError, and `cell_records` has all that is known of them."""
+    return _shared(session) is None
+
+
+def cell_records(session: Session) -> Sequence[CellRecord]:
+    """The sentences, the actions' verbs and the advice. This needs no pages."""
+    return session.cells.record.cells if isinstance(session.cells, _LazyCells) else _cell_records(session, {})
+
+
+def on_pages(session: Session, name: str) -> bool:
+    """Whether a taught page showed an input's value."""
+    if shared := _shared(session):
+        return name in shared.on_pages
+    pages = (shown.scene.page for cell in session.cells for shown in cell.shown)
+    return any(includes(_all_text(page), session.inputs[name]) for page in pages)
+
+
+@derived
+def _all_text(page: Page) -> str:
+    return " ¦ ".join(page.strings)
+
+
+def _shared(session: Session) -> SessionRecord | None:
+    """The record of a session that came without its private part."""
+    cells = session.cells
+    return cells.record if isinstance(cells, _LazyCells) and cells.whole is None else None
+
+
+def _cell_records(session: Session, pages: dict[str, PageRecord]) -> list[CellRecord]:
+    """Adds the cells' pages to `pages`."""
 
     def key(page: Page) -> str:
         name, pages[name] = packed(page)
@@ -104,14 +147,22 @@ def to_record(session: Session) -> SessionRecord:
             for position, said in sorted(cell.advice.items())
         )
 
-    cells = [CellRecord(c.id, c.sentence, actions(c.shown), advice(c), c.id in session.stale) for c in session.cells]
+    return [CellRecord(c.id, c.sentence, actions(c.shown), advice(c), c.id in session.stale) for c in session.cells]
+
+
+def to_record(session: Session) -> SessionRecord:
+    pages: dict[str, PageRecord] = {}
+    shared = _shared(session)
+    cells = shared.cells if shared else _cell_records(session, pages)
     return SessionRecord(
         format=FORMAT,
         version=VERSION,
+        private=shared.private if shared else "",
         url=session.url,
         request=session.request,
         request_selector=session.request_selector,
         inputs=dict(session.inputs),
+        on_pages=tuple(name for name in session.inputs if on_pages(session, name)),
         secrets=session.secrets,
         origins=tuple(sorted(session.origins)),
         backend=session.backend,
@@ -122,16 +173,12 @@ def to_record(session: Session) -> SessionRecord:
     )
 
 
-def from_record(record: SessionRecord, source: str) -> Session:
-    """Raises ValueError if the record's parts do not fit together. `source` names the file in a later message."""
+def from_record(record: SessionRecord, whole: Callable[[], SessionRecord] | None, source: str) -> Session:
+    """Raises ValueError if the record's parts do not fit together.
+
+    `whole` gives the record with its pages, if they are to be had. `source` names the file in a later message.
+    """
     _check(record)
-
-    def cells() -> tuple[Cell, ...]:
-        try:
-            return _cells(record)
-        except ValueError as error:
-            raise SessionError(f"{source} is damaged: {error}.") from error
-
     return Session(
         url=record.url,
         request=record.request,
@@ -140,7 +187,7 @@ def from_record(record: SessionRecord, source: str) -> Session:
         secrets=record.secrets,
         origins=frozenset(record.origins),
         backend=record.backend,
-        cells=_LazyCells(cells),
+        cells=_LazyCells(record, whole, source),
         stale=frozenset(cell.id for cell in record.cells if cell.stale),
         answers=record.answers,
         task=record.task,
@@ -156,6 +203,9 @@ def _check(record: SessionRecord) -> None:
             raise ValueError(f"the task refers to cell {min(missing)}, which is not there")
     if not all(0 <= reading.p <= 1.001 for step in record.task.steps() for reading in step.readings):
         raise ValueError("a reading's probability is not between 0 and 1")
+
+
+def _check_pages(record: SessionRecord) -> None:
     for cell in record.cells:
         for shown in (*cell.actions, *(example for said in cell.advice for example in said.examples)):
             if shown.page not in record.pages or (shown.after is not None and shown.after not in record.pages):
@@ -165,6 +215,8 @@ def _check(record: SessionRecord) -> None:
 
 
 def _cells(record: SessionRecord) -> tuple[Cell, ...]:
+    _check_pages(record)
+
     @cache
     def page(key: str) -> Page:
         return unpacked(record.pages[key])
@@ -194,12 +246,20 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
 class _LazyCells(Sequence[Cell]):
     """Replay needs only the task, so the pages stay packed until someone looks at a cell."""
 
-    def __init__(self, decode: Callable[[], tuple[Cell, ...]]) -> None:
-        self._decode = decode
+    def __init__(self, record: SessionRecord, whole: Callable[[], SessionRecord] | None, source: str) -> None:
+        self.record, self.whole, self._source = record, whole, source
 
     @cached_property
     def _cells(self) -> tuple[Cell, ...]:
-        return self._decode()
+        if self.whole is None:
+            raise SessionError(
+                f"{self._source} came without the pages that it was taught on. It can be replayed, but this needs "
+                "them: put its .runs folder beside it, or teach it again."
+            )
+        try:
+            return _cells(self.whole())
+        except (DecodeError, ValueError) as error:
+            raise SessionError(f"{self._source} is damaged: {error}.") from error
 
     @overload
     def __getitem__(self, index: int) -> Cell: ...

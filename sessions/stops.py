@@ -8,10 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from dsl.errors import TutorError
 from dsl.forms import Scene
 from dsl.tasks import Record, Step
-from sessions.files import write_private
+from sessions.files import make_runs_folder, runs_folder, write_private
 from sessions.pages import PageRecord, packed, unpacked
 from sessions.results import Status
 from sessions.session import SessionError
@@ -48,25 +47,6 @@ class StopRecord(Record, frozen=True):
     def at(self, scene: Scene) -> StopRecord:
         rest = {"request": scene.request, "values": dict(scene.values), "current": scene.current, "used": scene.used}
         return msgspec.structs.replace(self, page=packed(scene.page)[1], **rest)
-
-
-def runs_folder(session: Path) -> Path:
-    """Where a session's journal and stops are: `orders.runs` for `orders.json`."""
-    session = session.resolve()
-    return session.with_name(session.name.removesuffix(".json") + ".runs")
-
-
-def make_runs_folder(session: Path) -> Path:
-    folder = runs_folder(session)
-    try:
-        folder.mkdir(0o700, exist_ok=True)
-        (folder / "stops").mkdir(exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
-    except OSError as error:
-        raise TutorError(
-            f"{folder} cannot be made: {error.strerror}. Copy the session to a folder of yours."
-        ) from error
-    return folder
 
 
 def kept(session: Path) -> list[Path]:

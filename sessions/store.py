@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -10,9 +11,9 @@ import msgspec
 from dsl.errors import FormSyntaxError
 from dsl.forms import Form
 from dsl.syntax import parse
-from sessions import calls
+from sessions import calls, private
 from sessions.files import read_bytes, unused, write_private
-from sessions.records import FORMAT, VERSION, SessionRecord, from_record, to_record
+from sessions.records import FORMAT, VERSION, SessionRecord, from_record, has_pages, to_record
 from sessions.secrets import Secrets
 from sessions.session import Session, SessionError
 
@@ -42,16 +43,33 @@ def load(path: Path | str) -> Session:
         record = msgspec.json.decode(
             text, type=SessionRecord, dec_hook=lambda *a: calls.in_form(decode_form(*a), whole)
         )
-        return from_record(calls.in_actions(record, whole), str(path))
+        return _with_pages(calls.in_actions(record, whole), Path(path))
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise SessionError(f"{path} is damaged, or is not a tutor session: {error}.") from error
 
 
+def _with_pages(record: SessionRecord, path: Path) -> Session:
+    if not record.private:
+        return from_record(record, lambda: record, str(path))
+    data = private.find(path, record.private)  # read now, since a later save would take it away
+    return from_record(record, None if data is None else partial(private.joined, record, data), str(path))
+
+
 def save(session: Session, path: Path | str) -> None:
-    relative = calls.seen_from(Path(path).parent)
+    """The pages go to the private folder first, so that a crash never leaves a session without them."""
+    private.tidy(Path(path), _write(session, Path(path), Path(path)))
+
+
+def _write(session: Session, path: Path, owner: Path) -> str:
+    """Gives the name of the private part, which is kept in the folder of the session at `owner`."""
+    relative = calls.seen_from(path.parent)
     record = calls.in_actions(to_record(session), relative)
+    record, rest = private.parted(record) if has_pages(session) else (record, b"")
+    if rest:
+        private.keep(owner, record.private, rest)
     text = msgspec.json.encode(record, enc_hook=lambda form: str(calls.in_form(form, relative)))
-    write_private(Path(path), msgspec.json.format(text) + b"\n")
+    write_private(path, msgspec.json.format(text) + b"\n")
+    return record.private
 
 
 def back_up(path: Path, secrets: Secrets) -> Path:
@@ -61,7 +79,7 @@ def back_up(path: Path, secrets: Secrets) -> Path:
         try:
             old = load(path)
             if (hidden := secrets.hide_session(old)) is not old:
-                save(hidden, backup)
+                _write(hidden, backup, path)
                 return backup
         except SessionError:
             pass  # a damaged or newer file is kept as it is

@@ -14,11 +14,12 @@ from learners.backends import load_backend
 from learners.procedures import learn
 from sessions import lessons, store
 from sessions.batches import Choice, open_batch
-from sessions.files import check_writable
+from sessions.files import make_runs_folder
 from sessions.journal import Journal
+from sessions.outputs import SESSION, check_output
+from sessions.records import has_pages
 from sessions.results import Result
 from sessions.session import Session
-from sessions.stops import make_runs_folder
 from sessions.transcript import as_lesson
 from tutor.batch.batch import Batch, parse_redo
 from tutor.batch.browsers import Browsers
@@ -122,6 +123,8 @@ class TaughtTask:
         return "\n".join([f"Task on {self.session.url}", *(f"  {line}" for line in outline(self.session.task))])
 
     def _repr_html_(self) -> str:
+        if not has_pages(self.session):
+            return table(("Step",), ((line,) for line in outline(self.session.task)), self.session.url)
         rows: list[tuple[object, ...]] = []
         for cell in cell_views(self.session):
             lines = [(one.action, one.reading, f"{one.p:.0%}" if one.reading else "") for one in cell.actions]
@@ -202,7 +205,7 @@ async def _run(
 
 def _destination(file: File, overwrite: bool) -> Path:
     path = Path(file)
-    check_writable(path)
+    check_output(path, replaces=SESSION)
     if path.exists() and not overwrite:
         raise TutorError(f"{path} exists already. Pass overwrite=True to replace it.")
     return path

@@ -8,10 +8,10 @@ import pytest
 
 from dsl.errors import TutorError
 from sessions.batches import Choice, WhichBatch, open_batch
+from sessions.files import make_runs_folder
 from sessions.journal import CUT_OFF, JournalError, TaskMark
 from sessions.overlap import Offer
 from sessions.results import Result
-from sessions.stops import make_runs_folder
 from tutor.batch.batch import Batch, parse_redo
 from tutor.batch.rows import Row
 from tutor.replay import Given

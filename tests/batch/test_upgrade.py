@@ -58,6 +58,18 @@ def test_its_results_file_is_still_tutors_own_to_replace(old):
         assert plan.results_path(journal) == old / "finished.results.csv"
 
 
+def test_its_session_opens_whole_and_stays_so_when_saved_in_the_present_format(old):
+    def content(session):
+        shown = [one for cell in session.cells for one in cell.shown]
+        return [(one.action, one.scene.values, one.scene.page.strings, one.after.strings) for one in shown]
+
+    first = store.load(old / "orders.json")
+    store.save(first, old / "orders.json")
+    assert len(content(first)) == 4 and content(store.load(old / "orders.json")) == content(first)
+    assert b"packed" not in (old / "orders.json").read_bytes()
+    assert all(earlier(old, "finished.csv"))
+
+
 def test_its_stops_and_words_open(old):
     (stop,) = map(stops.load_stop, stops.kept(old / "orders.json"))
     assert (stop.step.words, stop.scene.values["item"]) == ("Choose the item", "Sofa")

@@ -59,7 +59,7 @@ def test_a_missing_input(tutor, shop):
     ("words", "cause"),
     [
         (["--script", "absent"], "absent cannot be read"),
-        (["--script", "a.lesson", "-o", "a.lesson"], "needed to teach from"),
+        (["--script", "a.lesson", "-o", "a.lesson"], "is a lesson, so it is not replaced"),
         (["--script", "a.lesson", "-o", "no/such.json"], "no folder"),
         (["-o", "old.json"], "needs a terminal"),
     ],

@@ -41,7 +41,7 @@ def test_an_older_encoding_is_named_and_not_guessed(tmp_path):
 
 @pytest.mark.parametrize("text", ["key +AGEAYgBj-x", "key ~{<:Ky2;S{#,NpJ)l6HK!#~}"])
 def test_plain_text_is_never_taken_for_escapes(text):
-    assert decoded(text.encode(), "a.csv") == text
+    assert decoded(text.encode()) == text
 
 
 @pytest.mark.parametrize(

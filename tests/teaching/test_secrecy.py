@@ -28,11 +28,13 @@ OPENINGS = {
 }
 
 
-def contents(path):
-    """A file's text, with any packed pages opened."""
-    text = path.read_text("utf-8")
-    pages = json.loads(text)["pages"].values() if text.startswith("{") else ()
-    return text + "".join(zlib.decompress(base64.b64decode(page["packed"])).decode("latin-1") for page in pages)
+def contents(folder):
+    """The text of every file, with any packed pages opened."""
+    texts = [path.read_text("utf-8") for path in folder.rglob("*") if path.is_file()]
+    pages = [page for text in texts if text.startswith("{") for page in json.loads(text).get("pages", {}).values()]
+    return "".join(texts) + "".join(
+        zlib.decompress(base64.b64decode(page["packed"])).decode("latin-1") for page in pages
+    )
 
 
 @pytest.mark.parametrize("opening", OPENINGS)
@@ -45,9 +47,8 @@ async def test_no_secret_at_any_moment(teaching_on, site, tmp_path, monkeypatch,
     async with teaching_on(html) as teaching:
         for line in [*OPENINGS[opening], f"/type #pw '{PASSWORD}'", *rest]:
             told = await execute(teaching, line)
-            written = "".join(contents(path) for path in tmp_path.iterdir() if path.is_file())
-            assert "opal" not in f"{told} {for_history(teaching, line)} {written}", line
-    assert "opal" not in contents(teaching.path)
+            assert "opal" not in f"{told} {for_history(teaching, line)} {contents(tmp_path)}", line
+    assert "opal" not in contents(teaching.path.parent)
     assert [path for _, path in site.requests if "/in" in path] == ["/in?user=&pw=opal%26Zx+41"] * 2
 
 
@@ -61,7 +62,7 @@ async def test_a_password_typed_slowly_by_hand(teaching_on, monkeypatch):
     saved = store.load(teaching.path)
     assert [shown.action.text for shown in saved.cells[0].shown] == ["⟦password⟧"]
     assert (saved.secrets, saved.origins) == (("password",), {saved.url.rstrip("/")})
-    assert "opal" not in contents(teaching.path)
+    assert "opal" not in contents(teaching.path.parent)
 
 
 async def test_a_password_in_the_address(teaching_on, site, monkeypatch):
@@ -72,7 +73,7 @@ async def test_a_password_in_the_address(teaching_on, site, monkeypatch):
     site.page("<a href=/>Home</a>")
     async with teaching_on(Session(login)) as teaching:
         await execute(teaching, "/click a")
-    assert "opal" not in contents(teaching.path)
+    assert "opal" not in contents(teaching.path.parent)
     monkeypatch.setenv("TUTOR_SECRET_SITE_PASSWORD", PASSWORD)
     async with teaching_on(store.load(teaching.path)) as resumed:
         assert "Done" in await execute(resumed, "/run-all")

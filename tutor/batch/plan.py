@@ -14,12 +14,11 @@ from dsl.tasks import Task
 from learners.backends import DEFAULT, load_backend
 from sessions import store
 from sessions.batches import Choice, WhichBatch, open_batch
-from sessions.files import check_writable, write_private
+from sessions.files import check_writable, make_runs_folder, write_private
 from sessions.journal import Journal
 from sessions.passwords import in_addresses
 from sessions.results import Result, render
 from sessions.secrets import Secrets
-from sessions.stops import make_runs_folder
 from tutor.batch.batch import parse_redo
 from tutor.batch.identity import ask, offer_of, refusal
 from tutor.batch.options import Options

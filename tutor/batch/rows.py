@@ -13,9 +13,10 @@ from dsl.errors import NoValue, TutorError
 from dsl.forms import Form, Scene, Type
 from dsl.page import Page
 from dsl.tasks import Task
-from dsl.text import fold, includes, placeholder
+from dsl.text import fold, placeholder
 from sessions.numbers import is_dressed
 from sessions.passwords import in_addresses, suspects
+from sessions.records import cell_records, on_pages
 from sessions.secrets import Secrets
 from sessions.session import Session
 from sessions.sheets import Sheet, SheetError, column_key, read_sheet
@@ -65,7 +66,7 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
 
     described = not all(step.readings for step in task.steps())  # such a step may use any input
     idle = [] if described else [name for name in session.inputs if name not in wanted]
-    unplaced = [name for name in idle if not _was_shown(session, session.inputs[name])]
+    unplaced = [name for name in idle if not _was_shown(session, name)]
     passwords = _password_sources(session, task)
     builder = _Builder(session, taught | flags, found_for, secret_names, wanted, unplaced, passwords)
     lines, notices = _lines(sheet, session.inputs, secret_names) if sheet else ([{}], [])
@@ -122,10 +123,9 @@ def _stand_in(texts: Iterable[str]) -> str:
     return ""
 
 
-def _was_shown(session: Session, value: str) -> bool:
+def _was_shown(session: Session, name: str) -> bool:
     """An idle input that a page showed only says again which record is meant. Any other had a use that was missed."""
-    pages = (shown.scene.page for cell in session.cells for shown in cell.shown)
-    return len(value) > 3 and any(includes(text, value) for page in pages for text in page.strings)
+    return len(session.inputs[name]) > 3 and on_pages(session, name)
 
 
 def _password_sources(session: Session, task: Task) -> list[Form] | None:
@@ -134,9 +134,9 @@ def _password_sources(session: Session, task: Task) -> list[Form] | None:
         return None
     typed = {
         (cell.id, position)
-        for cell in session.cells
-        for position, shown in enumerate(cell.shown)
-        if placeholder("")[0] in (shown.action.text or "")
+        for cell in cell_records(session)
+        for position, shown in enumerate(cell.actions)
+        if placeholder("")[0] in (shown.text or "")
     }
     forms = (step.readings[0].form for step in task.steps() if step.readings and (step.cells[0], step.shown) in typed)
     return [

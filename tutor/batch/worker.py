@@ -19,6 +19,7 @@ from sessions.stops import StopRecord
 from tutor.batch.browsers import Browsers
 from tutor.batch.options import Browsing
 from tutor.batch.rows import Row
+from tutor.batch.saving import save_login
 from tutor.batch.troubles import Trouble, trouble_of, worked
 from tutor.browser import Tab
 from tutor.browser.errors import BrowserClosed
@@ -102,7 +103,7 @@ class TabWorker:
 
     async def save_storage(self) -> None:
         if self._tab is not None and self._job.browsing.save_storage:
-            await self._tab.save_storage(self._job.browsing.save_storage)
+            await save_login(self._tab, self._job.browsing.save_storage, lambda: self._browsers.tab(None))
 
     async def _discard(self) -> None:
         tab, self._tab = self._tab, None

@@ -11,6 +11,7 @@ from playwright.async_api import Browser, Error, StorageState
 from dsl.errors import TutorError
 from tutor.browser.errors import BadStorage, BrowserClosed
 from tutor.browser.script import DocumentGone, call, call_everywhere, page_script
+from tutor.browser.storage import restore_session, session_items
 from tutor.browser.windows import Windows
 
 LEAVE_SECONDS = 3.0
@@ -23,7 +24,10 @@ async def new_windows(browser: Browser, state: StorageState | None, *, headless:
         context = await browser.new_context(storage_state=state, no_viewport=not headless)
         windows = Windows(context)
         await context.add_init_script(page_script())
-        await windows.session((await context.new_page()).main_frame)
+        await windows.session((window := await context.new_page()).main_frame)
+        await restore_session(window, state)
+        windows.origins.clear()
+        windows.traffic.forget()
     except Error as error:
         if state and browser.is_connected():
             raise BadStorage("The browser does not accept the cookies or storage in the saved login.") from error
@@ -45,7 +49,8 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
     try:
         async with asyncio.timeout(LEAVE_SECONDS):
             await _leave(windows)
-            if windows.origins != {origin} or not await call(window.main_frame, "reset", saved.get("localStorage", [])):
+            items = saved.get("localStorage", []), session_items(state).get(origin, [])
+            if windows.origins != {origin} or not await call(window.main_frame, "reset", *items):
                 return False
             session = await windows.session(window.main_frame)
             await asyncio.gather(
@@ -58,7 +63,7 @@ async def wipe(windows: Windows, state: StorageState | None) -> bool:
     except (Error, DocumentGone, TutorError, TimeoutError):
         return False
     windows.origins.clear()
-    windows.traffic.answers.clear()
+    windows.traffic.forget()
     return True
 
 

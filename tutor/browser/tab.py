@@ -26,7 +26,7 @@ from tutor.browser.overlays import backgrounds, photograph
 from tutor.browser.recording import Recording
 from tutor.browser.script import DocumentGone, call
 from tutor.browser.selectors import LOCATE_SECONDS, uids_at
-from tutor.browser.storage import write_storage
+from tutor.browser.storage import capture, write_storage
 from tutor.browser.traffic import Traffic
 from tutor.browser.windows import Windows
 
@@ -246,7 +246,7 @@ class Tab:
 
     async def storage(self) -> StorageState:
         try:
-            return await self._windows.context.storage_state(indexed_db=True)
+            return await capture(self._windows.context)
         except Error:
             raise BrowserClosed from None
 

@@ -26,9 +26,14 @@ class Answer:
 class Traffic:
     def __init__(self, context: BrowserContext) -> None:
         self.answers: list[Answer] = []  # since the page was opened, until somebody empties it
+        self.documents = 0  # how many the windows have loaded
         self.authenticated = False  # whether the browser may be holding a name and password from an address
         context.on("response", self._on_response)
         context.on("requestfailed", self._on_failure)
+
+    def forget(self) -> None:
+        self.answers.clear()
+        self.documents = 0
 
     def _on_response(self, response: Response) -> None:
         self._note(response.request, response.status, response.headers if response.status >= 400 else {})
@@ -44,6 +49,7 @@ class Traffic:
         self.authenticated |= "@" in url.netloc
         with suppress(Error):  # a new window's first request has no frame yet
             page = page and request.frame.parent_frame is None
+        self.documents += page and status < 300
         self.answers.append(Answer(url.hostname or "", url.path, status, page, writes(request), _delay(headers)))
 
 

@@ -63,12 +63,14 @@ def import_flow(
 
 
 def _write(path: Path, text: str, source: Path) -> None:
-    """A script or lesson is there to be edited, so what it replaces is kept."""
-    from sessions.files import check_writable, read_bytes, unused, write_private
+    """A script is there to be edited, so what it replaces is kept."""
+    from sessions.files import read_bytes, unused, write_private
+    from sessions.outputs import check_output
 
-    check_writable(path)
     if path.exists() and path.samefile(source):
         raise TutorError(f"{path} is the file to read. Give -o another name.")
+    if not (path.is_file() and read_bytes(path) == text.encode()):
+        check_output(path)
     if path.exists() and (old := read_bytes(path)) != text.encode():
         write_private(backup := unused(path.with_name(path.name + ".bak")), old)
         note(f"What {path} held before is in {backup}.")

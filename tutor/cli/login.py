@@ -22,6 +22,7 @@ def login(
     from prompt_toolkit import PromptSession
 
     from sessions.files import unused
+    from tutor.batch.saving import save_login
     from tutor.browser import has_display, launch
     from tutor.browser.storage import check_replaceable
 
@@ -46,8 +47,7 @@ def login(
                 raise TutorError("The login was not finished.") from None
             if not tab.alive:
                 raise TutorError("The window was closed, so nothing was saved. Leave it open until you press Enter.")
-            if storage:
-                await tab.save_storage(storage)
+            await save_login(tab, storage, browser.tab)
 
     asyncio.run(by_hand())
     tell(f"Saved. Use it with {f'--load-storage {storage}' if storage else f'--profile {profile}'}")

@@ -1,5 +1,6 @@
 """`tutor bench tables` and `tutor bench objectives`: the table programmer on WikiTableQuestions."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +22,8 @@ def tables(
 ) -> None:
     """Answer questions about tables, and print the accuracy."""
     from learners.mapo.tables.asking import programmer
-    from sessions.files import check_writable, write_private
+    from sessions.files import check_writable, read_bytes, write_private
+    from sessions.outputs import check_output
     from tutor.bench.tables import predictions, right
     from tutor.bench.tables_data import read_questions
 
@@ -32,6 +34,8 @@ def tables(
         check_writable(output)
         if output.exists() and output.samefile(questions):
             raise TutorError(f"The predictions would replace {questions}. Name another file.")
+        if output.exists() and not re.match(rb"[\w-]*\d[\t\r\n]", read_bytes(output)):  # a question's id
+            check_output(output)
     predicted = list(predictions(programmer(), asked))
     if output:
         lines = ("\t".join([question.id, *items]) + "\n" for question, items in zip(asked, predicted, strict=True))

@@ -46,9 +46,8 @@ def _from_lesson(
 
     lines = parse_lesson(lessons.read(script), str(script))
     session, path = starting_point(url, output, backend)
-    for other in (script, storage):
-        if other and other.exists() and path.exists() and path.samefile(other):
-            raise TutorError(f"{path} is needed to teach from. Save the session under another name.")
+    if path.exists() and path.samefile(script):  # one of sentences alone looks like any text
+        raise TutorError(f"{path} is a lesson, so it is not replaced. Name another file.")
     taught = asyncio.run(teach_lesson(session, lines, path, source=str(script), headless=headless, storage=storage))
     tell("\n".join(summary(taught.session)))
     for warning in taught.warnings:

@@ -18,11 +18,13 @@ from learners.questions import which_element
 from learners.ranking import rank_shown, rank_words, votes
 from learners.sentences import without_opening
 from sessions import edits
+from sessions.records import cell_records, has_pages
 from sessions.session import Session
 from sessions.stops import Stopped
 from tutor.teaching.nesting import entries
 from tutor.teaching.notebook import Spot
 
+NO_PAGES = "The taught pages are not beside this session, so only its readings are known: not their targets or votes."
 _SMALLEST = 1e-300
 
 
@@ -43,7 +45,18 @@ class Subject:
 
 def taught(session: Session, present: Scene | None = None) -> list[Subject]:
     """A step that was only described is read on the page that came before it, or failing that on `present`."""
-    return list(_taught(session, present))
+    return list(_taught(session, present) if has_pages(session) else _as_stored(session))
+
+
+def _as_stored(session: Session) -> Iterator[Subject]:
+    cells = {cell.id: (number, len(cell.actions)) for number, cell in enumerate(cell_records(session), 1)}
+    scene = Scene(Page.of([]), session.request, edits.given(session))
+    for step in (step for step in session.task.steps() if step.cells):
+        (number, actions), spot = cells[step.cells[0]], Spot(step.cells[0], step.shown or 0)
+        title = f"{number}.{spot.position + 1}" if actions > 1 else str(number)
+        yield Subject(
+            title, step.words, scene, step, spot=spot, remarks=(NO_PAGES,), taught_with=session.backend or DEFAULT
+        )
 
 
 def _taught(session: Session, present: Scene | None) -> Iterator[Subject]:

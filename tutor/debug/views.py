@@ -11,6 +11,7 @@ from rich.text import Text
 from dsl.english import describe, english, outline
 from dsl.text import words
 from learners.protocol import Evidence, Frame, Grid
+from sessions.records import cell_records
 from sessions.session import Session
 from tutor.debug.grids import HeatMap, table, text
 from tutor.debug.subjects import Account, Subject
@@ -34,6 +35,8 @@ def readings(account: Account, most: int = 5) -> RenderableType:
 
 def actions(account: Account, most: int = 3) -> RenderableType:
     ranking, page = account.ranking, account.subject.scene.page
+    if not len(page):
+        return text("Votes: there is no page to cast them on.")
     cast = [f"{vote.p:.0%} {describe(vote.action, page)}" for vote in ranking.votes[:most] if vote.p >= 0.005]
     return text(f"Votes: {' · '.join([*cast, f'{ranking.none:.0%} none of these'])}")
 
@@ -74,10 +77,11 @@ def contrast(account: Account, a: int, b: int) -> RenderableType:
 def alignment(session: Session, subjects: Sequence[Subject], chosen: Subject | None = None) -> RenderableType:
     """Which of each sentence's words went to which action, and the task that they make."""
     made = table("Step", "Its words", "Action")
-    sentences = {cell.id: cell.sentence for cell in session.cells}
+    sentences = {cell.id: cell.sentence for cell in cell_records(session)}
     for subject in subjects:
         if subject.spot:
-            action = describe(subject.shown.action, subject.scene.page) if subject.shown else "(only described)"
+            unseen = "(page not here)" if subject.step and subject.step.shown is not None else "(only described)"
+            action = describe(subject.shown.action, subject.scene.page) if subject.shown else unseen
             said = _within(sentences[subject.spot.cell], subject.words)
             made.add_row(text(subject.title, "reverse" if subject is chosen else ""), said, text(action))
     return Group(made, BLANK, Text("The task", "bold"), *map(text, outline(session.task)))

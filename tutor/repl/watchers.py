@@ -13,6 +13,7 @@ from learners.backends import DEFAULT, load_backend
 from learners.protocol import Backend, Ranking
 from learners.questions import which_element
 from sessions import store
+from sessions.records import has_pages
 from sessions.session import Session
 from tutor.browser import Tab
 from tutor.debug.report import evidence
@@ -36,6 +37,9 @@ async def ask(step: Step, ranking: Ranking, scene: Scene) -> Action | None:
 
 async def offer(session: Session, step: Step, scene: Scene, action: Action, by: Backend) -> doubts.Amendment | None:
     """The amended session, if the answer can be kept and the person wants it kept."""
+    if not has_pages(session):
+        tell("That answer holds for this run only: the task came without the pages that it was taught on.")
+        return None
     amended = await asyncio.to_thread(doubts.amendment, session, step, scene, action, by)
     if amended is None:
         tell("That answer holds for this run only: no reading explains both it and what you showed.")

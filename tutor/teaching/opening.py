@@ -11,7 +11,8 @@ from pathlib import Path
 
 from dsl.errors import TutorError
 from sessions import store
-from sessions.files import check_writable, unused
+from sessions.files import unused
+from sessions.outputs import SESSION, check_output
 from sessions.secrets import Secrets
 from sessions.session import Session
 from tutor.browser import has_display, launch
@@ -48,7 +49,7 @@ def starting_point(source: str, output: Path | None, backend: str | None) -> tup
         len(session.cells)  # a damaged page is reported now, before there is a browser
     else:
         session, path = Session(address(source)), output or unused(DEFAULT_FILE)
-    check_writable(path)
+    check_output(path, replaces=SESSION)
     return replace(session, backend=backend or session.backend), path
 
 

@@ -54,12 +54,13 @@ function noteLastWords() {
 const heardLastWords = () => sessionStorage.getItem(CHANNEL) !== null;
 
 /** Put back the storage that a run begins with. Returns whether that was done. */
-function reset(localItems) {
+function reset(localItems, sessionItems) {
   if (navigator.serviceWorker?.controller || heardLastWords()) return false;
   window.stop();
   window.name = "";
   sessionStorage.clear();
   localStorage.clear();
   for (const { name, value } of localItems) localStorage.setItem(name, value);
+  for (const { name, value } of sessionItems) sessionStorage.setItem(name, value);
   return true;
 }
