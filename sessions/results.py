@@ -21,8 +21,18 @@ FORMULA = re.compile(r"""^(?=['\s"]*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])(?='*(?:
 GUARD = re.compile(r"""^'(?=['\s"]*[=+\-@＝＋－＠])|(?<=[,;\t\r\n])'(?='*(?:[ "]*=|"*[+\-@]))""")
 BATCH = "tutor batch"
 OWN = ("row", "status", "reason", "seconds", "skipped", BATCH)  # the columns that are not the task's
+TOLD = ("what happened", "saved files")  # nor are these, which are there only if some row has something for them
 CELL_CHARACTERS = 32_767  # a workbook's cell holds no more
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+class Resume(Struct, frozen=True):
+    """Where a row that stopped after a change can go on without repeating it: a page, and the next step there."""
+
+    url: str
+    cell: int
+    action: int | None
+    marks: tuple[str, ...] = ()  # texts by which the page is known again
 
 
 class Result(Struct, frozen=True):
@@ -38,6 +48,9 @@ class Result(Struct, frozen=True):
     planned: list[str] = []  # in a dry run, what it did and would do next
     screenshot: str = ""  # the path of the picture of where it stopped
     batch: str = ""  # the name of its batch, if it has a journal
+    story: list[str] = []  # which branches ran, what was skipped and why, and who helped
+    files: list[str] = []  # the paths of what it downloaded
+    resume: Resume | None = None  # for the journal only
 
 
 def render(results: Sequence[Result], inputs: Inputs, suffix: str, separator: str = ",", batch: str = "") -> bytes:
@@ -58,26 +71,32 @@ def is_header(headings: Sequence[str]) -> bool:
 
 def input_heading(heading: str) -> str:
     """The input that a results file's column may be, or nothing."""
-    return "" if heading in OWN else heading.removesuffix(" (input)")
+    return "" if heading in OWN + TOLD else heading.removesuffix(" (input)")
 
 
 def _lines(results: Sequence[Result], inputs: Inputs, batch: str) -> Iterator[list[str]]:
     given = list(dict.fromkeys(name for row in inputs for name in row))
     read = list(dict.fromkeys(name for result in results for name in result.outputs))
-    header = list(OWN)
+    header = [*OWN, *TOLD]
     for kind, names in (("input", given), ("output", read)):
         header += [f"{name} ({kind})" if name in header else name for name in names]
-    yield [*OWN[:2], *header[len(OWN) :], *OWN[2:]]
+    told = {
+        result.row: dict(zip(TOLD, (" ".join(result.story), "\n".join(result.files)), strict=True))
+        for result in results
+    }
+    more = [heading for heading in TOLD if any(texts[heading] for texts in told.values())]
+    yield [*OWN[:2], *header[len(OWN + TOLD) :], *OWN[2:], *more]
     by_row = {result.row: result for result in results}
     for number, row in enumerate(inputs, 1):
         cells = [row.get(name, "") for name in given]
         if (result := by_row.get(number)) is None:
-            yield [str(number), "not run", *cells, *[""] * (len(read) + 3), batch]
+            yield [str(number), "not run", *cells, *[""] * (len(read) + 3), batch, *[""] * len(more)]
             continue
         outputs = [result.outputs.get(name, "") for name in read]
         height = max([1, *(len(output) for output in outputs if isinstance(output, list))])
         columns = [output if isinstance(output, list) else [output] * height for output in outputs]
         ending = [result.reason, f"{result.seconds:.2f}", "yes" if result.skipped else "no", batch]
+        ending += [told[number][heading] for heading in more]
         for _, *items in zip_longest(range(height), *columns, fillvalue=""):
             yield [str(number), result.status, *cells, *map(str, items), *ending]
 

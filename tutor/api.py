@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from dsl.english import outline
@@ -23,6 +24,8 @@ from sessions.session import Session
 from sessions.transcript import as_lesson
 from tutor.batch.batch import Batch, parse_redo
 from tutor.batch.browsers import Browsers
+from tutor.batch.downloads import make_folder
+from tutor.batch.helping import Help, load_login
 from tutor.batch.identity import offer_of
 from tutor.batch.options import Browsing, Work
 from tutor.batch.rows import GOAL, URL, Row, Rows, make_rows
@@ -30,6 +33,7 @@ from tutor.batch.worker import Job, TabWorker
 from tutor.blocking import wait_for
 from tutor.browser import has_display
 from tutor.display import table
+from tutor.replay.logins import Login, Logins
 from tutor.teaching.opening import address
 from tutor.teaching.reading import Ranked, read_sentence
 from tutor.teaching.script import parse_lesson, teach_lesson
@@ -73,10 +77,14 @@ class TaughtTask:
         headless: bool = True,
         storage: File | None = None,
         dry_run: bool = False,
+        login: File | None = None,
+        downloads: File | None = None,
     ) -> Result:
         """Run once. A secret is given among the inputs, or else comes from the environment or the keyring."""
         row = {**(inputs or {}), **{name: text for name, text in ((URL, url), (GOAL, goal)) if text is not None}}
-        return self.replay_each([row], headless=headless, storage=storage, dry_run=dry_run)[0]
+        return self.replay_each(
+            [row], headless=headless, storage=storage, dry_run=dry_run, login=login, downloads=downloads
+        )[0]
 
     def replay_each(
         self,
@@ -87,6 +95,8 @@ class TaughtTask:
         dry_run: bool = False,
         batch: str | None = None,
         redo: str | None = None,
+        login: File | None = None,
+        downloads: File | None = None,
     ) -> Results:
         """Run once for each mapping of input names, `start_url` and `goal`. Every row is checked before any runs.
 
@@ -98,10 +108,17 @@ class TaughtTask:
         checked = [self._row(number, row) for number, row in enumerate(rows, 1)]
         parse_redo(redo, len(checked))
         browsing = Browsing(headless=headless or not has_display(), load_storage=_path(storage))
-        job, results = Job(session.task, session.backend, session.request_selector, browsing, dry_run), Results()
+        folder = None if downloads is None else make_folder(Path(downloads))
+        job, results = (
+            Job(session.task, session.backend, session.request_selector, browsing, dry_run, folder),
+            Results(),
+        )
+        signing = None if login is None else load_login(Path(login), session, Work(), ask=False)[0]
+        if signing and checked:
+            signing.given(checked[0].given.url or "")  # a secret that is missing is named now
         journal = self._journal(checked, batch) if batch is not None and checked and not dry_run else nullcontext()
         try:
-            wait_for(_run(job, checked, journal, redo, results))
+            wait_for(_run(job, checked, journal, redo, results, signing))
         except KeyboardInterrupt:
             raise Interrupted(results) from None
         finally:
@@ -190,13 +207,19 @@ def rank(
 
 
 async def _run(
-    job: Job, rows: Sequence[Row], opening: AbstractContextManager[Journal | None], redo: str | None, results: Results
+    job: Job,
+    rows: Sequence[Row],
+    opening: AbstractContextManager[Journal | None],
+    redo: str | None,
+    results: Results,
+    login: Login | None,
 ) -> None:
     browsers = Browsers(headless=job.browsing.headless)
+    help = Help(Logins(login, partial(browsers.tab, job.browsing.load_storage), None) if login else None)
     with opening as journal:  # on this thread, which alone may use it
         batch = Batch(None, journal, results.append)
         try:
-            await batch.run(batch.pending(rows, redo), [TabWorker(job, browsers)])
+            await batch.run(batch.pending(rows, redo), [TabWorker(job, browsers, help=help)])
         finally:
             await browsers.close()
     tried, halted = {result.row for result in results}, f"This row was not tried: {batch.brake.halt}."

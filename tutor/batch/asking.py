@@ -10,19 +10,26 @@ from dsl.tasks import Step
 from learners.protocol import Ranking
 from tutor.batch.options import Options
 from tutor.batch.reports import Report
+from tutor.browser import Tab
 from tutor.repl.watchers import AskingWatcher
 
 
 class Asker(AskingWatcher):
     def __init__(self, options: Options, backend: str | None, report: Report) -> None:
         super().__init__(options.session, backend, step=options.step)
-        self._report = report
+        self._report, self._mending = report, options.mend
         self._doubted: set[Step] = set()
 
     async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
+        if self._mending:
+            return None  # the notebook will open, which can do more than choose
         self._doubted.add(step)
         with self._report.paused():
             return await super().doubt(step, ranking, scene)
+
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        with self._report.paused():
+            return await super().hand_over(errand, tab)
 
     async def after(self, step: Step, scene: Scene, action: Action) -> None:
         with self._report.paused() if step in self._doubted else nullcontext():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import re
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,13 +49,13 @@ class Batch:
     brake: Brake = field(default_factory=Brake)
     _alone: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    def pending(self, rows: Sequence[Row], redo: str | None = None) -> list[Row]:
-        """The rows to run. The others are reported as they stand."""
+    def pending(self, rows: Sequence[Row], redo: str | None = None, halfway: Collection[int] = ()) -> list[Row]:
+        """The rows to run, with those that go on from `halfway`. The others are reported as they stand."""
         if self.journal and redo:
             self._free(self.journal, rows, redo)
         waiting = []
         for row in rows:
-            if earlier := self.journal and self.journal.earlier(row.number):
+            if row.number not in halfway and (earlier := self.journal and self.journal.earlier(row.number)):
                 self._tell(replace(earlier, skipped=True))
             elif row.problem:
                 self._note(result := Result(row.number, "failed", reason=row.problem))

@@ -34,7 +34,9 @@ class Brake:
                 self.wary, self._streak = False, []
             return False
         self.wary = True
-        if trouble.what == REFUSED and any(self._same_login(row, other, trouble) for other in left):
+        if trouble.final:
+            self._halt(trouble.what)
+        elif trouble.what == REFUSED and any(self._same_login(row, other, trouble) for other in left):
             self._halt(f"{REFUSED} in row {row.number}, and trying it again could lock the account")
         elif (trouble.retry_after or 0) > LONGEST_WAIT:
             self._halt(f"{trouble.what}, and asked for a pause of {_spoken(trouble.retry_after or 0)}")

@@ -7,21 +7,29 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
+from sessions.journal import Journal
+from sessions.results import Result
+from tutor.batch import tables
 from tutor.batch.batch import Batch
 from tutor.batch.browsers import Browsers
+from tutor.batch.helping import Help
 from tutor.batch.plan import Plan
 from tutor.batch.reports import Report
 from tutor.batch.rows import Row
 from tutor.batch.worker import TabWorker
-from tutor.printing import note
+from tutor.printing import note, tell
 from tutor.replay import Watcher
+from tutor.replay.journey import rest_from
+from tutor.replay.logins import Logins
 
 
 async def execute(plan: Plan, browsers: Browsers) -> bool:
     """Whether every row is done."""
     options, rows = plan.options, plan.work.rows
     report = Report(len(rows), as_json=options.json, numbered=options.work.sheet is not None)
+    report.tabled = options.dry_run and options.work.sheet is not None and not options.json
     with plan.journal() as journal:
         plan.results_path(journal)  # a bad path is refused now, not when the work is done
         for notice in plan.work.notices:
@@ -31,12 +39,13 @@ async def execute(plan: Plan, browsers: Browsers) -> bool:
         batch = Batch(options.session, journal, report, note)
         try:
             with ExitStack() as stack:
-                pending = batch.pending(rows, options.redo)
+                halfway = _halfway(plan, journal)
+                pending = batch.pending(rows, options.redo, halfway)
                 if options.work.sheet and not options.step:
                     stack.enter_context(_gentle_interrupt(batch))
                     if sys.stderr.isatty():
                         stack.enter_context(report.progress())
-                await _run(plan, batch, pending, browsers, report)
+                await _run(plan, batch, pending, halfway, browsers, report)
         finally:
             done = sum(result.status == "done" for result in batch.results) == len(rows)
             if batch.results:
@@ -46,7 +55,17 @@ async def execute(plan: Plan, browsers: Browsers) -> bool:
     return done
 
 
-async def _run(plan: Plan, batch: Batch, rows: Sequence[Row], browsers: Browsers, report: Report) -> None:
+def _halfway(plan: Plan, journal: Journal | None) -> dict[int, Result]:
+    """The rows that `--mend` takes up after their last change. `--redo` starts them over instead."""
+    if not (plan.options.mend and journal) or plan.options.redo:
+        return {}
+    earlier = filter(None, (journal.earlier(row.number) for row in plan.work.rows))
+    return {one.row: one for one in earlier if (at := one.resume) and rest_from(plan.job.task, at.cell, at.action)}
+
+
+async def _run(
+    plan: Plan, batch: Batch, rows: Sequence[Row], halfway: dict[int, Result], browsers: Browsers, report: Report
+) -> None:
     count = min(plan.options.jobs, len(rows))
     if plan.options.ray and rows:
         from tutor.batch.cluster import ray_workers
@@ -56,7 +75,15 @@ async def _run(plan: Plan, batch: Batch, rows: Sequence[Row], browsers: Browsers
                 await batch.run(rows, remote)
         return
     watcher = _watcher(plan, report)
-    workers = [TabWorker(plan.job, browsers, watcher) for _ in range(count)]
+    help, browsing = Help(halfway=halfway), plan.options.browsing
+    if plan.login or (watcher and not browsing.headless):
+        help.logins = Logins(plan.login, partial(browsers.tab, browsing.load_storage), watcher)
+    if plan.options.mend:
+        from tutor.batch.mender import in_notebook
+
+        mender = in_notebook(plan.options.session, plan.job.backend, report.paused)
+        help.mend, help.mended = mender.mend, mender.task
+    workers = [TabWorker(plan.job, browsers, watcher, help) for _ in range(count)]
     await batch.run(rows, workers)
     if workers and all(result.status == "done" for result in batch.results) and not plan.options.dry_run:
         await workers[0].save_storage()
@@ -75,6 +102,8 @@ def _close(plan: Plan, batch: Batch, report: Report) -> None:
     options = plan.options
     if batch.brake.halt and len(batch.results) < len(plan.work.rows):
         note(f"Halted: {batch.brake.halt}. Once that is put right, the same command goes on.")
+    if report.tabled:
+        tell("\n".join(tables.dry_run(batch.results, dict(enumerate(plan.inputs, 1)))))
     if options.dry_run:
         sent = any(result.acted for result in batch.results)
         note(f"This was a dry run{', but the page sent something to the site on the way' if sent else ''}.")
@@ -83,8 +112,15 @@ def _close(plan: Plan, batch: Batch, report: Report) -> None:
             note(line)
     if any(result.screenshot for result in batch.results) and not options.dry_run:
         note(f"To see why it stopped: tutor debug {options.session}")
+    if not (options.dry_run or options.mend) and any(map(_is_mendable, batch.results)):
+        note("To show the step that it stopped at, and go on: the same command with --mend")
     if path := plan.write_results(batch.results, batch.journal):
         note(f"Results: {path}")
+
+
+def _is_mendable(result: Result) -> bool:
+    at_a_step = result.reason.startswith("At the step") and "signed out" not in result.reason
+    return result.status == "unsure" and at_a_step and (not result.acted or result.resume is not None)
 
 
 @contextmanager

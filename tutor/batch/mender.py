@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from dsl.tasks import Step
+from dsl.tasks import Step, Task
+from learners.backends import DEFAULT, load_backend
 from learners.decide import decide, sure
+from learners.procedures import learn
 from learners.protocol import Backend
 from sessions import store
 from sessions.session import Session
@@ -15,6 +18,7 @@ from tutor.replay.journey import Stuck
 from tutor.replay.stepping import Taken
 from tutor.teaching import Teaching
 from tutor.teaching.mending import Mending, counterpart, said_of
+from tutor.tui import run_notebook
 
 FrontEnd = Callable[[Teaching], Awaitable[None]]
 
@@ -22,6 +26,13 @@ FrontEnd = Callable[[Teaching], Awaitable[None]]
 class Mender:
     def __init__(self, session: Path, backend: Backend, front_end: FrontEnd) -> None:
         self._session, self._backend, self._front_end = session, backend, front_end
+
+    def task(self) -> Task:
+        """As its file has it now."""
+        session = store.load(self._session)
+        return (
+            session.task if self._backend.name == (session.backend or DEFAULT) else learn(session.cells, self._backend)
+        )
 
     async def mend(self, stuck: Stuck) -> Step | Taken | None:
         """As `Rescue.mend`."""
@@ -56,3 +67,13 @@ class Mender:
 
     def _fits(self, step: Step, stuck: Stuck, session: Session) -> bool:
         return sure(decide(step, stuck.state.scene, self._backend, session.task.request))
+
+
+def in_notebook(session: Path, backend: str | None, paused: Callable[[], AbstractContextManager[None]]) -> Mender:
+    """`paused` clears the terminal of whatever else is being drawn there."""
+
+    async def front_end(teaching: Teaching) -> None:
+        with paused():
+            await run_notebook(teaching)
+
+    return Mender(session, load_backend(backend), front_end)

@@ -47,6 +47,9 @@ class Options:
     resume: bool = False
     batch: str | None = None  # which piece of work this is
     words: tuple[str, ...] = field(default=(), repr=False)  # the command as it was given
+    login: Path | None = None  # a task that signs in
+    downloads: Path | None = None
+    mend: bool = False
     json: bool = False
     step: bool = False
     interactive: bool = False  # whether there is a person to ask
@@ -61,6 +64,12 @@ class Options:
             raise TutorError("--batch needs a name, such as the date of the work.")
         if self.step and (not self.interactive or self.jobs > 1 or self.ray):
             raise TutorError("--step needs a terminal, and does not go with --json, --jobs or --ray.")
+        if self.mend and (not self.interactive or self.jobs > 1 or self.ray or self.dry_run):
+            raise TutorError("--mend needs a terminal, and does not go with --json, --jobs, --ray or --dry-run.")
+        if self.login and self.ray:
+            raise TutorError("Ray's workers cannot share a --login. Use --jobs alone, or --load-storage.")
+        if self.downloads and self.ray_address:
+            raise TutorError("A cluster's workers cannot save into this machine's --downloads.")
         if browsing.save_storage and (each or self.ray):
             raise TutorError("--save-storage keeps the login of one run, so it does not go with --each or --ray.")
         if browsing.profile and browsing.load_storage:

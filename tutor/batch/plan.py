@@ -20,11 +20,14 @@ from sessions.passwords import in_addresses
 from sessions.results import Result, render
 from sessions.secrets import Secrets
 from tutor.batch.batch import parse_redo
+from tutor.batch.downloads import make_folder
+from tutor.batch.helping import load_login
 from tutor.batch.identity import ask, offer_of, refusal
 from tutor.batch.options import Options
 from tutor.batch.rows import Rows, make_rows
 from tutor.batch.worker import Job
 from tutor.browser.storage import check_replaceable
+from tutor.replay.logins import Login
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Plan:
     job: Job
     work: Rows
     taught: Task  # as stored, so that another backend goes on with the same batch
+    login: Login | None = None
 
     @contextmanager
     def journal(self) -> Iterator[Journal | None]:
@@ -73,13 +77,17 @@ class Plan:
         check_writable(path)
         return next(filter(free, (path if n == 1 else path.with_stem(f"{path.stem}-{n}") for n in count(1))))
 
+    @property
+    def inputs(self) -> list[dict[str, str]]:
+        """What is shown of each row."""
+        names = self.work.sheet.columns if self.work.sheet else tuple(self.options.work.inputs)
+        return [{name: row.public[name] for name in names if name in row.public} for row in self.work.rows]
+
     def write_results(self, results: Sequence[Result], journal: Journal | None) -> Path | None:
         if path := self.results_path(journal):
             sheet = self.work.sheet
-            names = sheet.columns if sheet else tuple(self.options.work.inputs)
-            inputs = [{name: row.public[name] for name in names if name in row.public} for row in self.work.rows]
             separator = ";" if sheet and sheet.separator == ";" else ","
-            data = render(results, inputs, path.suffix, separator, journal.heading.name if journal else "")
+            data = render(results, self.inputs, path.suffix, separator, journal.heading.name if journal else "")
             if journal:
                 journal.claim(data)
             write_private(path, data)
@@ -98,7 +106,13 @@ def make_plan(options: Options) -> Plan:
         task = learn(session.cells, backend)
     if not task.body:
         raise TutorError(f"{options.session} has no steps yet. Teach it some with `tutor teach`.")
-    work = make_rows(session, task, options.work, ask=options.interactive)
-    job = Job(task, name, session.request_selector, options.browsing, options.dry_run)
+    login, asked = None, options.work
+    if options.login:
+        login, asked = load_login(options.login, session, asked, ask=options.interactive)
+    work = make_rows(session, task, asked, ask=options.interactive)
+    if login and work.rows:
+        login.given(work.rows[0].given.url or "")  # a secret that is missing is named now
+    downloads = options.downloads and make_folder(options.downloads)
+    job = Job(task, name, session.request_selector, options.browsing, options.dry_run, downloads)
     parse_redo(options.redo, len(work.rows))  # a bad one is refused before the journal hears of it
-    return Plan(options, job, work, session.task)
+    return Plan(options, job, work, session.task, login)

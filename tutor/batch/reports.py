@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 import msgspec
 
 from sessions.results import Result
+from tutor.batch import tables
 from tutor.printing import plain
 
 if TYPE_CHECKING:
@@ -24,12 +25,16 @@ class Report:
         self._counts: Counter[str] = Counter()
         self._bar: Progress | None = None
         self._pauses = 0
+        self.tabled = False  # whether the results are kept for one table at the end
         self._out: TextIO | None = None  # None is whatever sys.stdout is, which the bar replaces
 
     def __call__(self, result: Result) -> None:
         self._counts[result.status] += 1
-        lines = [json.dumps(msgspec.to_builtins(result))] if self._as_json else map(plain, self._lines(result))
-        print(*lines, sep="\n", file=self._out, flush=True)
+        if self._as_json:
+            line = {key: value for key, value in msgspec.to_builtins(result).items() if key != "resume"}
+            print(json.dumps(line), file=self._out, flush=True)
+        elif not self.tabled:
+            print(*map(plain, self._lines(result)), sep="\n", file=self._out, flush=True)
         if self._bar:
             self._bar.update(self._bar.task_ids[0], advance=1, description=self._tally())
 
@@ -94,9 +99,8 @@ class Report:
         label = f"row {result.row:<{len(str(self._total))}}  " if self._numbered else ""
         when = "earlier" if result.skipped else f"{result.seconds:.2f} s"
         yield f"{label}{result.status:<6}  {when}  {result.reason}".rstrip()
-        yield from (f"  {line}" for line in result.planned)
-        for name, output in result.outputs.items():
-            yield from (f"  {name}: {item}" for item in ([output] if isinstance(output, str) else output))
+        yield from (f"  {line}" for line in (*result.planned, *result.story, *tables.outputs(result.outputs)))
+        yield from (f"  saved: {path}" for path in result.files)
         if result.screenshot:
             yield f"  screenshot: {result.screenshot}"
 

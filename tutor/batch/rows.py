@@ -23,7 +23,7 @@ from sessions.sheets import Sheet, SheetError, column_key, read_sheet
 from tutor.batch.columns import Cell, read_column
 from tutor.batch.credentials import find_secret, origin
 from tutor.batch.options import Work
-from tutor.replay import Given, needs
+from tutor.replay import Given, called, needs
 
 URL, GOAL = "start_url", "goal"
 
@@ -45,10 +45,14 @@ class Rows:
 
 
 def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
+    called.check_calls(task)
     wanted = needs(task)
     declared = list(dict.fromkeys([*session.inputs, *session.secrets, *sorted(wanted)]))
     flags = {_declared_name(name, declared): value for name, value in {**work.inputs, **work.secrets}.items()}
-    secret_names = {*session.secrets, *(_declared_name(name, declared) for name in work.secrets)}
+    secret_names = {
+        *called.secret_names(task, session.secrets),
+        *(_declared_name(name, declared) for name in work.secrets),
+    }
     flags |= {name: value for name, value in ((URL, work.url), (GOAL, work.goal)) if value is not None}
     expected, priced = [*declared, URL, GOAL], [name for name, text in session.inputs.items() if is_dressed(text)]
     sheet = read_sheet(work.sheet, expected, work.worksheet, work.encoding, priced) if work.sheet else None

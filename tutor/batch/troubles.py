@@ -31,6 +31,7 @@ class Trouble:
     retry_after: float | None = None
     password: str = ""  # for a refused sign-in: the name of the secret, and those of the inputs that went with it
     names: tuple[str, ...] = ()
+    final: bool = False  # whether no further row can get past it
 
 
 def trouble_of(row: Row, outcome: Outcome, witness: Witness) -> Trouble | None:

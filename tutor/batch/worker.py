@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Protocol
@@ -17,6 +18,9 @@ from sessions.results import Result
 from sessions.secrets import Secrets
 from sessions.stops import StopRecord
 from tutor.batch.browsers import Browsers
+from tutor.batch.credentials import origin
+from tutor.batch.downloads import name_for
+from tutor.batch.helping import Help
 from tutor.batch.options import Browsing
 from tutor.batch.rows import Row
 from tutor.batch.saving import save_login
@@ -38,6 +42,7 @@ class Job:
     request_selector: str | None
     browsing: Browsing
     dry_run: bool = False
+    downloads: Path | None = None  # without one, files go to the person's own folder under the site's names
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,8 @@ def cut_off(row: Row, cause: str, seconds: float) -> Ended:
 
 
 class TabWorker:
-    def __init__(self, job: Job, browsers: Browsers, watcher: Watcher | None = None) -> None:
-        self._job, self._browsers, self._watcher = job, browsers, watcher
+    def __init__(self, job: Job, browsers: Browsers, watcher: Watcher | None = None, help: Help | None = None) -> None:
+        self._job, self._browsers, self._watcher, self._help = job, browsers, watcher, help or Help()
         self._tab: Tab | None = None
 
     async def prepare(self) -> None:
@@ -79,12 +84,17 @@ class TabWorker:
         job, tab, start = self._job, self._tab, perf_counter()
         assert tab is not None, "prepare comes first"
         backend, witness = load_backend(job.backend), Witness(tab)
+        if job.downloads:
+            tab.downloads, tab.rename = job.downloads, partial(name_for, row)
+        if logins := self._help.logins:
+            logins.share_with(tab, row.given.url or "")
         try:
+            (task, given), rescue = self._help.work(job.task, row), self._help.rescue(row)
             outcome = await run(
-                job.task, tab, row.given, backend, watcher=self._watcher, dry_run=job.dry_run, witness=witness
+                task, tab, given, backend, watcher=self._watcher, dry_run=job.dry_run, rescue=rescue, witness=witness
             )
         except asyncio.CancelledError:
-            if (task := asyncio.current_task()) and task.cancelling():
+            if (running := asyncio.current_task()) and running.cancelling():
                 raise
             # Another worker found the browser dead and closed it, with whatever this tab was waiting for.
             await self._discard()
@@ -96,7 +106,11 @@ class TabWorker:
         witness.listen()
         trouble = trouble_of(row, outcome, witness)
         outcome = replace(outcome, acted=worked(outcome, witness, trouble))
-        ended = replace(await _ended(row, outcome, tab), trouble=trouble)
+        if logins:
+            row = replace(row, hidden={**logins.secrets, **row.hidden})
+            trouble = Trouble("tutor could not sign in", final=True) if logins.refusal else trouble
+        ended = await _ended(row, outcome, tab)
+        ended = replace(ended, result=self._help.whole(ended.result), trouble=trouble)
         if outcome.status == "failed" and not ended.picture:  # a tab cannot always tell that its browser has gone
             await self._discard()
         return ended
@@ -116,7 +130,7 @@ async def _ended(row: Row, outcome: Outcome, tab: Tab) -> Ended:
     known = set(outcome.secrets.values())
     others = {f"{name}_" if name in outcome.secrets else name: text for name, text in row.hidden.items()}
     secrets = Secrets({**outcome.secrets, **{name: text for name, text in others.items() if text not in known}})
-    hide = secrets.hide_in
+    hide, resume = secrets.hide_in, outcome.resume
     result = Result(
         row.number,
         outcome.status,
@@ -125,6 +139,11 @@ async def _ended(row: Row, outcome: Outcome, tab: Tab) -> Ended:
         hide(outcome.reason),
         outcome.acted,
         planned=hide(list(outcome.planned)),
+        story=hide(outcome.story),
+        files=list(map(str, outcome.files)),
+        resume=resume
+        if resume and hide(resume) is resume and origin(resume.url) == origin(row.given.url or "")
+        else None,
     )
     if outcome.status == "done" or outcome.scene is None:
         return Ended(result)

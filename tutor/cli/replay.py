@@ -36,6 +36,9 @@ def replay(
     load_storage: StorageOption = None,
     save_storage: Annotated[Path | None, Option(help="Save the login once done.")] = None,
     profile: Annotated[Path | None, Option(help="Use the login in this folder.")] = None,
+    login: Annotated[Path | None, Option(metavar="SESSION.json", help="A task to run when signed out.")] = None,
+    downloads: Annotated[Path | None, Option(metavar="FOLDER", help="Save files here, named by row.")] = None,
+    mend: Annotated[bool, Option("--mend", help="Where a row stops, show the step in the notebook.")] = False,
 ) -> None:
     """Do a taught task again, for new inputs or for each row of a sheet."""
     import asyncio
@@ -58,6 +61,9 @@ def replay(
         resume=resume,
         batch=batch,
         words=("tutor", *sys.argv[1:]),
+        login=login,
+        downloads=downloads,
+        mend=mend,
         json=as_json,
         step=step,
         interactive=has_terminal() and not as_json,

@@ -17,8 +17,8 @@ from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.page import Page, State
 from dsl.structure import caption, records
-from dsl.tasks import Step
-from dsl.text import includes
+from dsl.tasks import If, Node, Step, Task
+from sessions.results import Resume
 from tutor.browser import Effect, Tab
 from tutor.browser.looks import row_of
 
@@ -85,6 +85,15 @@ class Journey:
         else:
             self.since.append((before, action))
 
+    def resume_point(self, task: Task, values: Mapping[str, str]) -> Resume | None:
+        """Where a later run can take this one up."""
+        step = self.next_step
+        if self.url is None or step is None or step in self.called or not step.cells:
+            return None
+        if rest_from(task, step.cells[0], step.shown) is None:
+            return None
+        return Resume(self.url, step.cells[0], step.shown, marks_of(self.landmark, values))
+
     async def retrace(self, state: RunState) -> None:
         """Raises TutorError unless every page on the way is as it was."""
         if self.url is None:
@@ -93,7 +102,7 @@ class Journey:
         await state.tab.open(self.url)
         await state.look()
         await state.settle()
-        if not _is_same_place(self.landmark, state.page, state.values):
+        if not has_marks(state.page, marks_of(self.landmark, state.values)):
             raise Lost("the page is not as it was")
         if (row := row_of(self.landmark, state.current)) is not None:
             state.current = _uid_again(self.landmark, row, state.page)
@@ -115,19 +124,32 @@ def _leads_to(page: Page, action: Action, url: str) -> bool:
     return urldefrag(urljoin(page.url, page.get("href", action.target))).url == urldefrag(url).url
 
 
-def _is_same_place(then: Page, now: Page, values: Mapping[str, str]) -> bool:
-    """An address need not say which record was open, so the page must."""
+def marks_of(page: Page, values: Mapping[str, str]) -> tuple[str, ...]:
+    """An address need not say which record was open, so a page is known by its headings and the run's values on it."""
+    lasting = ~page.subtrees(page.among("role", "status", "alert"))
+    headings = [page.text_of(i) for i in np.flatnonzero(page.among("tag", "h1", "h2") & lasting)[:10].tolist()]
+    texts = {page.strings[code] for column in ("text", "value") for code in page[column][lasting].tolist()}
+    return tuple(dict.fromkeys(filter(None, [*headings, *(text for text in values.values() if text in texts)])))
 
-    def headings(page: Page) -> set[str]:
-        return {page.text_of(i) for i in np.flatnonzero(page.among("tag", "h1", "h2")).tolist()}
 
-    def named(page: Page) -> set[str]:
-        lasting = ~page.subtrees(page.among("role", "status", "alert"))
-        texts = [page.strings[code] for column in ("text", "value") for code in set(page[column][lasting].tolist())]
-        return {value for value in values.values() if len(value) > 2 and value in texts}
+def has_marks(page: Page, marks: Sequence[str]) -> bool:
+    shown = {*page.strings, *map(page.text_of, np.flatnonzero(page.among("tag", "h1", "h2")).tolist())}
+    return shown.issuperset(marks)
 
-    shown = " ".join(now.strings)
-    return headings(then) == headings(now) and all(includes(shown, value) for value in named(then))
+
+def rest_from(task: Task, cell: int, action: int | None) -> Task | None:
+    """What is left of a task from a step on. None if that is in a loop, whose earlier passes are not known."""
+
+    def rest(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
+        for k, node in enumerate(nodes):
+            if isinstance(node, Step) and (node.cells[:1], node.shown) == ((cell,), action):
+                return nodes[k:]
+            if isinstance(node, If) and (inner := rest(node.then) or rest(node.otherwise)):
+                return (*inner, *nodes[k + 1 :])
+        return ()
+
+    alike = [step for step in task.steps() if (step.cells[:1], step.shown) == ((cell,), action)]
+    return Task(body, task.request) if len(alike) == 1 and (body := rest(task.body)) else None
 
 
 def _identity(page: Page, i: int) -> tuple[str, ...]:

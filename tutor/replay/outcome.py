@@ -11,6 +11,7 @@ from dsl.actions import Action
 from dsl.forms import Scene
 from dsl.tasks import Step
 from learners.protocol import Ranking
+from sessions.results import Resume
 from tutor.browser import Tab
 
 Status = Literal["done", "unsure", "failed"]
@@ -25,6 +26,7 @@ class Given:
     values: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     origins: frozenset[str] = frozenset()
+    marks: tuple[str, ...] = ()  # for a run that takes up another: texts that its page must show
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,7 @@ class Outcome:
     story: list[str] = field(default_factory=list)  # which branches ran, and what was skipped and why
     files: Sequence[Path] = ()  # what was downloaded
     signed_out: bool = False  # whether it stopped for want of a login
-    resume: tuple[str, Step] | None = field(
-        default=None, repr=False
-    )  # a page and step to go on from, repeating nothing
+    resume: Resume | None = field(default=None, repr=False)  # for one that stopped after a change
 
 
 class Watcher:

@@ -14,7 +14,7 @@ from tutor.browser import Tab
 from tutor.browser.errors import Unreachable
 from tutor.replay.called import check_calls
 from tutor.replay.discretion import Discreet
-from tutor.replay.journey import Journey, Rescue
+from tutor.replay.journey import Journey, Rescue, has_marks
 from tutor.replay.outcome import Given, Halt, Outcome, SignedOut, Status, Watcher
 from tutor.replay.rescuing import StartAgain, stay_signed_in
 from tutor.replay.state import RunState
@@ -69,6 +69,8 @@ async def _run(task: Task, state: RunState, backend: Backend, watcher: Watcher, 
         status, reason, signed_out = halt.status, _placed(state.step, halt.reason), isinstance(halt, SignedOut)
     except TutorError as error:
         status, reason = "failed", str(error)
+    if status == "done" and not state.acted and any(step.habits.commits for step in task.steps()):
+        state.story.append("Nothing was changed.")
     stopped = status != "done" and len(state.page) > 0
     step, scene = (state.step, state.scene) if stopped else (None, None)
     return Outcome(
@@ -83,7 +85,7 @@ async def _run(task: Task, state: RunState, backend: Backend, watcher: Watcher, 
         story=state.story,
         files=list(dict.fromkeys(path for effect in tab.effects for path in effect.downloads)),
         signed_out=signed_out,
-        resume=(journey.url, journey.next_step) if stopped and journey.url and journey.next_step else None,
+        resume=journey.resume_point(task, state.values) if stopped and state.acted else None,
     )
 
 
@@ -102,6 +104,10 @@ async def _open(state: RunState, task: Task) -> None:
     await state.look()
     journey.start_at(state.page, url or state.page.url)
     await stay_signed_in(state)
+    if state.given.marks:
+        await state.settle()
+        if not has_marks(state.page, state.given.marks):
+            raise Halt("The page is not as this row left it, so tutor cannot go on from there.")
 
 
 def _placed(step: Step | None, reason: str) -> str:
