@@ -102,6 +102,7 @@ class Confirmed(_Expectation, frozen=True, tag="confirmed"):
 
     like: str
     values: tuple[Form, ...] = ()
+    gist: bool = False  # whether `like` has only the notice's telling words, as release 0.1.0 kept them
 
     def __str__(self) -> str:
         return f"the page confirms it: “{self.like}”" + f", naming {_listed(self.values)}" * bool(self.values)
@@ -113,8 +114,12 @@ class Sends(_Expectation, frozen=True, tag="sends"):
 
 
 class Changes(_Expectation, frozen=True, tag="changes"):
+    """If `lasting`, the page may not end as it began, even though something was sent."""
+
+    lasting: bool = False
+
     def __str__(self) -> str:
-        return "the page changes, and stays changed"
+        return "the page changes" + ", and stays changed" * self.lasting
 
 
 class RecordChanges(_Expectation, frozen=True, tag="record changes"):

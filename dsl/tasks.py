@@ -31,6 +31,7 @@ class Habits(Record, frozen=True):
     signed_in: bool | None = None  # whether its pages were past the site's sign-in; None where they did not show it
     rivals: tuple[str, ...] = ()  # the other controls' names, none of which is a rewording of the target's
     commits: bool = False  # whether the step may change something that lasts
+    maybe: bool = False  # whether it counts as that only because the lesson did not show otherwise
     expects: tuple[Expectation, ...] | None = None  # None where nothing was learned: read `checks`
     # How release 0.1.0 stored what a step expects.
     edges: tuple[str, ...] = ()
@@ -53,7 +54,7 @@ class Habits(Record, frozen=True):
             (self.stays, checks.Keeps()),
             (self.commits, checks.NoError((self.complaint,) if self.complaint else ())),
             (self.commits and not self.asks, checks.NoQuestion()),
-            (self.confirmation, checks.Confirmed(self.confirmation)),
+            (self.confirmation, checks.Confirmed(self.confirmation, gist=True)),
             (self.sends, checks.Sends()),
             (self.changes, checks.Changes()),
         ]

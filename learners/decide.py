@@ -6,23 +6,26 @@ import re
 from dataclasses import replace
 
 from dsl.english import describe
+from dsl.expectations import Reads
 from dsl.forms import Form, Scene, conjuncts
 from dsl.inverse import attempt
 from dsl.meanings import ACTS, meanings
 from dsl.page import Page, State
 from dsl.spans import context, entities, matching, quoted
-from dsl.structure import caption, interactive
+from dsl.structure import caption, interactive, is_listed, records
 from dsl.tasks import Reading, Step, Task
-from dsl.text import bare, fold, shorten, words
-from learners.partial import runs_on
+from dsl.text import bare, fold, includes, shorten, words
+from learners.expectations.moments import Aiming
+from learners.expectations.values import has_struck, in_force, is_beside
+from learners.expectations.verifying import unmet
 from learners.prior import SOURCES, TEXTUAL, is_bound, is_unheaded_column
 from learners.protocol import Backend, Ranking
 from learners.ranking import rank_words, sought, votes
 from learners.rewording import reworded, same_meaning
-from learners.subjects import missing_subject
 
 SURE = 0.75  # the share of the posterior that must vote for an action
 REWORDED = 0.9  # how likely a control with the same meaning is to be the taught one
+_LEAST_NAMED = 0.1  # with less of the posterior, a control's name was beside the point
 _BY_MARKUP = frozenset(["id", "field", "word", "tag", "role"])
 _PROVISO = re.compile(
     r"\b(?:not|never|no longer|\w+n't|dont|cannot|unless|except|without|cancell?ed|undo"
@@ -42,6 +45,10 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
     ranking = votes(step.readings, scene, step.habits.ties)
     if not sure(ranking):
         ranking = _despite_layout(ranking, step, scene)
+    if not sure(ranking):
+        ranking = _despite_loose_rivals(ranking, step, scene)
+    if any(isinstance(one, Reads) and not one.struck for one in step.habits.checks):
+        ranking = _despite_struck_text(ranking, step, scene)
     if fault := sure(ranking) and (
         _other_errand(step, scene, taught) or _look_alike(step, scene, ranking) or _no_control(step, scene, ranking)
     ):
@@ -50,11 +57,10 @@ def decide(step: Step, scene: Scene, backend: Backend, taught: str = "", *, sett
         mass = sum(reading.p for reading in step.readings)
         if sure(repaired := votes([Reading(form, REWORDED * mass)], scene)):
             ranking = repaired
-    target = ranking.votes[0].action.target if sure(ranking) else None
-    if target is not None:
-        habits, form = step.habits, step.readings[0].form
-        if fault := runs_on(form, habits.edges, scene, target) or missing_subject(habits.about, scene, target):
-            return replace(ranking, votes=(), none=1.0, reason=fault, missing=True)
+    if sure(ranking) and (
+        amiss := unmet(step.habits.checks, Aiming(scene, ranking.votes[0].action, step.readings[0].form))
+    ):
+        return replace(ranking, votes=(), none=1.0, reason=amiss.reason, missing=not amiss.final)
     return _explained(ranking, step, scene)
 
 
@@ -78,6 +84,59 @@ def _despite_layout(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
             idle += reading.p
     shares = [replace(vote, p=vote.p / (1 - idle)) for vote in ranking.votes]
     return replace(ranking, votes=shares, none=max(0.0, 1 - sum(vote.p for vote in shares)))
+
+
+def _despite_loose_rivals(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
+    """The taught control is there under its taught name. Set aside the readings that knew it only by part of that
+    name, or by its markup, and that now fit other controls as well or instead.
+    """
+    page, name = scene.page, bare(step.habits.name)
+    named = [v for v in ranking.votes if v.action.target is not None and bare(caption(page, v.action.target)) == name]
+    if not name or len(named) != 1 or (target := named[0].action.target) is None:
+        return ranking
+    cast = {reading: votes([reading], scene, step.habits.ties).votes for reading in step.readings}
+    for_it = [reading for reading, own in cast.items() if own and own[0].action == named[0].action]
+    met = {claim for reading in for_it for claim in _claims(reading.form, scene)}
+    if name not in met:
+        return ranking
+
+    def is_loose(reading: Reading) -> bool:
+        intent = attempt(scene, reading.form)
+        if intent is None or intent.template != replace(named[0].action, target=None):
+            return False
+        others = [i for i in intent.found or () if i != target]
+        if any(bare(caption(page, i)) == name for i in others) or is_bound(reading.form.child()) > bound:
+            return False
+        if is_listed(page, target) and any(records(page)[i] != records(page)[target] for i in others):
+            return False  # which record is meant is no matter of wording
+        if reading is step.readings[0] and target not in (intent.found or ()):
+            return False
+        pieces = conjuncts(reading.form.child().child())
+        if not others and not is_bound(reading.form.child()) and all(p.op in _BY_MARKUP | {"label"} for p in pieces):
+            return True  # it knew a field by its placeholder
+        claims = _claims(reading.form, scene) - met
+        return all(isinstance(claim, str) and includes(name, claim) for claim in claims)
+
+    bound = any(is_bound(reading.form.child()) for reading in for_it)
+    idle = sum(reading.p for reading in step.readings if reading not in for_it and is_loose(reading))
+    share = named[0].p / (1 - idle)
+    if share < SURE or named[0].p < _LEAST_NAMED:
+        return ranking
+    return replace(ranking, votes=[replace(named[0], p=share)], none=max(0.0, 1 - share))
+
+
+def _despite_struck_text(ranking: Ranking, step: Step, scene: Scene) -> Ranking:
+    """A struck-out price stands where the real one did, and the real one is beside it."""
+    page = scene.page
+    found = [i for reading in step.readings for i in getattr(attempt(scene, reading.form), "found", None) or ()]
+    struck = [i for i in found if has_struck(page, i)]
+    if not struck or (sure(ranking) and ranking.votes[0].action.target not in struck):
+        return ranking
+    cleared = replace(scene, page=in_force(page))
+    again = votes(step.readings, cleared, step.habits.ties)
+    again = again if sure(again) else _despite_layout(again, step, cleared)
+    target = again.votes[0].action.target if sure(again) else None
+    return again if target is not None and any(is_beside(page, i, target) for i in struck) else ranking
 
 
 def _claims(form: Form, scene: Scene) -> set[object]:

@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
 from dsl.forms import Scene
 from dsl.inverse import known
-from dsl.meanings import FUNCTION_WORDS
 from dsl.operators.appearance import family
 from dsl.page import Mask, Page, State, derived
-from dsl.structure import caption, fields, interactive, outermost, overlays, records
-from dsl.text import code_words, fold, stem, words
+from dsl.structure import caption, fields, interactive, is_listed, outermost, overlays, records
+from dsl.text import code_words, words
+from learners.expectations.wording import is_outcome, plain_words, refusals_in, without_values
+from learners.gates import wants_sign_in
 
 _NOTICE = frozenset("alert toast snackbar flash notification messagelist success feedback notice confirmation".split())
-_FAULT = frozenset("error errors errorlist errornote invalid danger failure failed problem warning".split())
-_COMPLAINING = re.compile(
-    r"\b(?:errors?|invalid|fail(?:ed|ure)|cannot|can't|couldn't|could not|unable|denied|refused|incorrect|wrong|sorry"
-    r"|already|required|must|try again|not (?:be |been )?(?:saved|sent|found|allowed|valid|available|permitted))\b"
-)
-_SUCCEEDING = re.compile(
+_FAULT = frozenset("error errors errorlist errornote invalid danger failure failed problem".split())
+SUCCEEDING = re.compile(
     r"^thank|\bsuccess|\b(?:saved|recorded|received|sent|created|added|updated|complete|completed|confirmed|booked|placed"
     r"|submitted|paid|deleted|removed|cancell?ed)[.!]?$|\b(?:has|have) been\b",
     re.IGNORECASE,
-)
-_SIGNING_IN = re.compile(
-    r"^(?:please )?(?:sign|log) ?(?:in|on)\b|\bsession (?:has )?(?:expired|timed out)|\bsigned out\b", re.IGNORECASE
 )
 _ASKING = re.compile(
     r"\?|\b(?:are you sure|do you (?:really )?(?:want|wish)|please confirm|you are about to|be undone)\b",
@@ -38,6 +33,35 @@ _PROSE = 200  # texts that are looked through for a word of success
 _LONGEST = 300  # characters; a longer text is content
 
 
+class Tone(Enum):
+    """How a notice is styled."""
+
+    PLAIN = auto()
+    WARNING = auto()
+    RED = auto()
+    ERROR = auto()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`masked` is the text without what varies from run to run. `prose` is unstyled, as a page of thanks is."""
+
+    row: int  # -1 for what no one element says
+    text: str
+    masked: str
+    tone: Tone
+    refuses: bool
+    prose: bool = False
+
+    @property
+    def complains(self) -> bool:
+        return self.tone is not Tone.PLAIN or self.refuses
+
+    @property
+    def tells_outcome(self) -> bool:
+        return any(map(is_outcome, plain_words(self.masked))) or bool(SUCCEEDING.search(self.masked))
+
+
 def _classed(page: Page, names: frozenset[str]) -> Mask:
     def test(text: str) -> bool:
         return not names.isdisjoint(code_words(text))
@@ -46,111 +70,85 @@ def _classed(page: Page, names: frozenset[str]) -> Mask:
 
 
 @derived
-def _notices(page: Page) -> dict[int, bool]:
-    """The elements that tell of an outcome, and whether each looks like an error."""
+def _styled(page: Page) -> dict[int, Tone]:
+    """The elements that are styled as telling of an outcome."""
     holds_form = page.count_within(fields(page)) > 0
     said = (page["text"] != 0) & ~page.has(State.REQUEST) & ~fields(page) & ~page.among("tag", "label", "option")
-    said &= (page.enclosing(interactive(page)) < 0) & (page.enclosing(page.among("role", "row")) < 0)
-    faulty = page.subtrees(_classed(page, _FAULT) & ~holds_form)
+    in_table = page.subtrees(page.among("role", "row")) & ~page.subtrees(page.among("role", "alert"))
+    said &= (page.enclosing(interactive(page)) < 0) & ~in_table
+    faulty, wary = (page.subtrees(_classed(page, names) & ~holds_form) for names in (_FAULT, frozenset(["warning"])))
     live = page.among("role", "alert", "status") | page.among("tag", "output") | _classed(page, _NOTICE)
     live = page.subtrees((live | page.has(State.FLOATS)) & ~holds_form & (page.count_within(said) <= 6))
     reds = [ink for ink in np.unique(page["ink"][said]).tolist() if ink >= 0 and family(ink) == "red"]
     red = np.isin(page["ink"], reds) & ~page.subtrees(page.among("role", "heading"))
     red &= ~page.among("text", *(page.get("value", i) for i in np.flatnonzero(fields(page))[:200]))  # a preview
     found = {}
-    for i in np.flatnonzero(outermost(page, said & (faulty | live | red)))[:200].tolist():
+    for i in np.flatnonzero(outermost(page, said & (faulty | wary | live | red)))[:200].tolist():
         text = page.text_of(i)
-        if len(text) <= _LONGEST and (faulty[i] or live[i] or len(words(text)) > 2):
-            found[i] = bool(faulty[i] or red[i])
+        if len(text) <= _LONGEST and (faulty[i] or wary[i] or live[i] or len(words(text)) > 2):
+            found[i] = Tone.ERROR if faulty[i] else Tone.WARNING if wary[i] else Tone.RED if red[i] else Tone.PLAIN
     return found
 
 
 @derived
-def _prose(page: Page) -> Mask:
-    """The short texts outside controls, tables and the request."""
-    apart = page.subtrees(interactive(page) | page.among("role", "row") | page.has(State.REQUEST))
-    return page.where("text", lambda text: len(text) <= _LONGEST) & ~apart
-
-
-def _successes(page: Page) -> list[str]:
+def _successes(page: Page) -> list[int]:
     """A page of thanks confirms as well as a notice does."""
-    rows = np.flatnonzero(_prose(page) & (records(page) < 0))[:_PROSE].tolist()
-    return [text for i in rows if _SUCCEEDING.search(text := page.text_of(i)) and len(words(text)) > 1]
+    apart = page.subtrees(interactive(page) | page.among("role", "row") | page.has(State.REQUEST))
+    apart |= page.subtrees(page.only(list(_styled(page))))
+    prose = page.where("text", lambda text: len(text) <= _LONGEST) & ~apart & (records(page) < 0)
+    rows = np.flatnonzero(prose)[:_PROSE].tolist()
+    return [i for i in rows if SUCCEEDING.search(text := page.text_of(i)) and len(words(text)) > 1]
 
 
-def _wants_sign_in(page: Page) -> bool:
-    headings = page.among("role", "heading") | page.only(list(_notices(page)))
-    return bool(fields(page).any()) and any(_SIGNING_IN.search(page.text_of(i)) for i in np.flatnonzero(headings)[:20])
+def regions(page: Page) -> Mask:
+    """All that is part of a notice."""
+    return page.subtrees(page.only([*_styled(page), *_successes(page)]))
 
 
-def answers(before: Scene, after: Page) -> tuple[list[str], list[str]]:
-    """The notices that are new since a look: the neutral ones, then the complaints."""
-    standing = {before.page.text_of(i) for i in _notices(before.page)}
-    neutral: list[str] = []
-    complaints: list[str] = []
-    for i, faulty in _notices(after).items():
-        if (text := after.text_of(i)) not in standing:
-            (complaints if faulty or complains(text, before) else neutral).append(text)
-    if not neutral:
-        neutral = [text for text in _successes(after) if not before.page.among("text", text).any()]
-    if _wants_sign_in(after) and not _wants_sign_in(before.page):
-        complaints.append(SIGN_IN)
-    was_invalid = before.page["uid"][before.page.has(State.INVALID)]
-    for i in np.flatnonzero(after.has(State.INVALID) & ~np.isin(after["uid"], was_invalid))[:3].tolist():
-        complaints.append(f"{caption(after, i) or 'a field'} is marked as invalid")
-    return neutral, complaints
+def masked(text: str, scene: Scene, target: int = -1) -> str:
+    """A notice without the run's values, or the words of the record that it tells of."""
+    page = scene.page
+    data = page.among("role", "heading") & page.where("text", lambda text: " " in text and not SUCCEEDING.search(text))
+    if target >= 0 and is_listed(page, target):
+        data |= page.subtrees(page.only([records(page)[target]])) & ~page.subtrees(page.among("role", "button"))
+    shown = [page.get("text", i) for i in np.flatnonzero(data)[:100].tolist() if i != target]
+    shown += [page.get("value", i) for i in np.flatnonzero(page.has(State.EDITABLE))[:100].tolist()]
+    # A status such as "Approved" in the record is also the word for what happened.
+    shown = [one for one in shown if one != text and not is_outcome(one.casefold().rpartition(" ")[2])]
+    return without_values(text, [*(value for _, value in known(scene)), *shown])
 
 
-def standing_complaints(scene: Scene) -> list[str]:
-    return answers(replace(scene, page=Page.of([])), scene.page)[1]
+def on(page: Page, scene: Scene, target: int = -1, but: frozenset[str] = frozenset()) -> list[Notice]:
+    """A page's notices, as answers to an action on `target` in a scene."""
+    asked, found = caption(scene.page, target) if target >= 0 else "", []
+    for i, tone in (*_styled(page).items(), *((i, None) for i in _successes(page))):
+        if (text := page.text_of(i)) not in but:
+            plain = masked(text, scene, target)
+            refuses = bool(refusals_in(plain, asked))
+            if tone or not refuses:
+                found.append(Notice(i, text, plain, tone or Tone.PLAIN, refuses, prose=tone is None))
+    return found
 
 
-def complains(text: str, scene: Scene) -> bool:
-    return bool(_COMPLAINING.search(_without_values(text, scene)))
+def standing(scene: Scene) -> list[Notice]:
+    return [*on(scene.page, scene), *_invalid(Page.of([]), scene.page)]
 
 
-def _without_values(text: str, scene: Scene) -> str:
-    text = fold(text)
-    for _, value in known(scene):
-        text = re.sub(rf"(?<!\w){re.escape(fold(value))}(?!\w)", " ", text)
-        for length in range(min(len(value), _LONGEST), 2, -1) if "..." in text else ():
-            text = text.replace(f"{fold(value)[:length]}...", " ")  # cut short to fit
-    return text
-
-
-def gist(text: str, scene: Scene) -> str:
-    """A notice's own wording, without what varies from run to run."""
-    plain = re.sub(r'"[^"]*"|⟦[^⟧]*⟧|\S*\d\S*', " ", _without_values(text, scene))
-    return " ".join(word for word in words(plain) if word not in FUNCTION_WORDS)
-
-
-def wording(text: str, before: Scene) -> str:
-    """A confirmation's gist, without the words of the record that it tells of."""
+def fresh(before: Scene, after: Page, target: int = -1) -> list[Notice]:
+    """The notices that are new since a look. Plain prose counts only where no neutral notice is new."""
     page = before.page
-    plain = (page["text"] != 0) & ~page.subtrees(page.among("role", "button", "heading", "columnheader"))
-    codes = {*page["text"][plain].tolist(), *page["value"].tolist()}
-    shown = {word for code in codes for word in words(page.strings[code])}
-    return " ".join(word for word in gist(text, before).split() if word not in shown)
+    found = on(after, before, target, frozenset(map(page.text_of, _styled(page))))
+    noticed = any(not (one.prose or one.complains) for one in found)
+    found = [one for one in found if not one.prose or not (noticed or page.among("text", one.text).any())]
+    if wants_sign_in(after) and not wants_sign_in(page):
+        found.append(Notice(-1, SIGN_IN, SIGN_IN, Tone.ERROR, False))
+    return found + _invalid(page, after)
 
 
-def repeated_in(taught: str, text: str) -> bool:
-    """Whether a text says most of what a taught gist did."""
-    wanted, said = {stem(word) for word in taught.split()}, {stem(word) for word in words(text)}
-    return 2 * len(wanted & said) > len(wanted) or (len(wanted) == 2 and bool(wanted & said))
-
-
-def confirms(taught: str, page: Page) -> bool:
-    return any(repeated_in(taught, text) for text in (*map(page.text_of, _notices(page)), *_successes(page)))
-
-
-def confirms_anew(taught: str, before: Page, after: Page) -> bool:
-    """Whether a confirmation is more than the one that an earlier action left standing."""
-    standing = _confirmations(taught, before)
-    return bool(_confirmations(taught, after) - standing) if standing else confirms(taught, after)
-
-
-def _confirmations(taught: str, page: Page) -> set[tuple[int, str]]:
-    return {(int(page["uid"][i]), page.text_of(i)) for i in _notices(page) if repeated_in(taught, page.text_of(i))}
+def _invalid(before: Page, after: Page) -> list[Notice]:
+    new = after.has(State.INVALID) & ~np.isin(after["uid"], before["uid"][before.has(State.INVALID)])
+    texts = (f"{caption(after, i) or 'a field'} is marked as invalid" for i in np.flatnonzero(new)[:3].tolist())
+    return [Notice(-1, text, text, Tone.ERROR, False) for text in texts]
 
 
 def question(before: Page, after: Page) -> str:
@@ -171,6 +169,20 @@ def _roots(page: Page) -> list[int]:
 def differs(before: Page, after: Page) -> bool:
     """Whether anything that a person would notice has changed."""
     return _is_rebuilt(before, after) or signature(before) != signature(after)
+
+
+def says_the_same(before: Page, after: Page) -> bool:
+    """Whether two looks have the same texts, values, icons and states, even if the page was drawn again between."""
+
+    def content(page: Page) -> list[object]:
+        shown = [page[column] for column in ("text", "value", "name", "icon", "picture")]
+        states = page["state"] & ~int(State.FOCUSED | State.SCROLLS)
+        return [
+            *([page.strings[code] for code in codes[codes != 0].tolist()] for codes in shown),
+            [*states[states != 0]],
+        ]
+
+    return before.url == after.url and content(before) == content(after)
 
 
 def only_restyled(before: Page, after: Page) -> bool:

@@ -10,6 +10,7 @@ from dsl.forms import Form, Scene, conjuncts
 from dsl.operators.superlatives import superlatives_in
 from dsl.tasks import ForEach, Node, Stop, Task, Until
 from learners.alignment import Move, script
+from learners.expectations.inputs import inputs_given
 from learners.lesson import Cell
 from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, continues, parts, quantifies, repeats, says_again
 from learners.prior import is_bound
@@ -30,7 +31,7 @@ def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
     lines = [line for before, line in pairwise([None, *lines]) if line and not _is_said_already(before, line)]
     if (first := next((line for line in lines if isinstance(line, Move)), None)) is None:
         return Task(tuple(node for line in lines if isinstance(line, Cell) for node in described.from_words(line)))
-    return Task(_Builder(learner, lines).build(), first.scene.request)
+    return Task(_Builder(learner, lines).build(), first.scene.request, inputs_given(cells))
 
 
 class _Builder:

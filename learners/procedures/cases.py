@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from dsl.expectations import Confirmed
 from dsl.forms import Form, both, conjuncts
 from dsl.inverse import contains
 from dsl.structure import caption, interactive, is_listed, records
@@ -45,8 +46,8 @@ def by_cases(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     if not all(contains(first.scene, over, row) for row in rows.values()):
         return None
     # The two controls may be confirmed in different words.
-    seen = habits_of(first, moves[1:])
-    habits = Habits(commits=True, changes=seen.changes, complaint=seen.complaint)
+    seen = habits_of(first, moves[1:]).checks
+    habits = Habits(commits=True, expects=tuple(one for one in seen if not isinstance(one, Confirmed)))
     step = Step(first.cells, first.sentence, (Reading(Form("click", Form("every", over)), _SURE),), 0, habits)
     loop = ForEach(cells_of(shown), over, (step,))
     return Learned(across_pages(loop, Passes([[move] for move in shown], [])), len(shown))

@@ -65,7 +65,7 @@ def test_an_idle_input_that_the_page_showed_is_only_pointed_out(desk):
     shown = session.cells[0].shown[0].scene.page.strings[-1]
     session, work = replace(session, inputs={**session.inputs, "shop": shown}), {"customer": "Bo", "item": "Lamp"}
     made = make_rows(session, session.task, Work(inputs={**work, "shop": "Another"}), ask=False)
-    assert made.notices == ["No step uses the input 'shop', so its value makes no difference."]
+    assert made.notices == ["No step uses the input 'shop', so a run with another value stops."]
     assert not made.rows[0].problem
 
 

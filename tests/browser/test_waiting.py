@@ -55,7 +55,8 @@ async def test_what_never_ends_is_not(web, kind):
 
 async def test_background_requests_are_not_the_actions(web):
     await web.show(f"""<button onclick="fetch('/a?delay=80')">Go</button>{BUSY}""")
-    assert await web.do("click", "button") == effects.Effect()
+    effect = await web.do("click", "button")
+    assert (effect, effect.refusals) == (effects.Effect(), ())
 
 
 @pytest.mark.parametrize(

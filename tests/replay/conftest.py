@@ -44,3 +44,10 @@ class Chore:
 @pytest.fixture
 def chore(tab, site):
     return Chore(tab, site)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """For pages that announce all that they do, there is no need to wait long for what will never come."""
+    for module in "checks", "stepping":
+        monkeypatch.setattr(f"tutor.replay.{module}.GRACE", 0.05)

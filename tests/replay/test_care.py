@@ -93,7 +93,7 @@ async def test_a_style_that_the_pointer_left_behind_is_not_the_effect_of_a_click
     page = """<button id=a onmouseover="className = 'hover'" onmouseout="className = ''">Look</button>
     <button id=b onclick="fetch('/seen')">Send</button>"""
     await chore.teach(page, "Point at Look\n/hover '#a'\nSend\n/click '#b'")
-    assert not list(chore.session.task.steps())[-1].habits.changes
+    assert "changes" not in [one.kind for one in list(chore.session.task.steps())[-1].habits.checks]
 
 
 async def test_a_list_that_opens_under_the_resting_pointer(chore):

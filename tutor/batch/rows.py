@@ -79,7 +79,7 @@ def make_rows(session: Session, task: Task, work: Work, *, ask: bool) -> Rows:
         f"The column {name!r} is used instead of its flag, where it is filled." for name in columns if name in flags
     ]
     given = [name for name in idle if name not in unplaced and (name in flags or name in columns)]
-    notices += [f"No step uses the input {name!r}, so its value makes no difference." for name in given]
+    notices += [f"No step uses the input {name!r}, so a run with another value stops." for name in given]
     if sheet and sheet.others:
         notices.append(f"Columns that the task does not use: {', '.join(sheet.others)}.")
     return Rows(rows, sheet, notices)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from time import monotonic, time
-from urllib.parse import urlsplit
 
 import msgspec
 from pathvalidate import sanitize_filename
 from playwright.async_api import Download, Error, Frame, Request, Response
 
+from learners.expectations.moments import Request as Made
+from tutor.browser.answers import denial_in, made, may_deny
 from tutor.browser.looks import FRAME_SECONDS
 from tutor.browser.requests import READS, turned_away, writes
 from tutor.browser.script import DocumentGone, call
@@ -27,18 +28,42 @@ DEADLINE_SECONDS = 30.0
 class Effect:
     """What followed from an action.
 
-    `sent`: a request that may write left. `refusals`: its requests that failed or got a status of 400 or more.
+    `sent`: a request that may write left. `written`: the short texts that the page wrote meanwhile, though it
+    may have removed them since, and `alerts` those of them that stood in a notice.
     `unfinished`: the deadline passed with some of its work still going on. `needless`: the box or list was already
     as wanted.
     """
 
     sent: bool = False
-    refusals: tuple[str, ...] = ()
+    requests: tuple[Made, ...] = field(default=(), compare=False)
     navigated: bool = False
     downloads: tuple[Path, ...] = ()
     unfinished: bool = False
     needless: bool = False
     turned_away: bool = False  # if a sign-in page followed: whether the site showed that it had done nothing
+    began: int = field(default=0, compare=False)  # milliseconds since 1970
+    written: tuple[str, ...] = field(default=(), repr=False)
+    alerts: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def refusals(self) -> tuple[str, ...]:
+        """Its requests that failed, got a status of 400 or more, or were answered with an error."""
+        return tuple(str(request) for request in self.requests if request.fault)
+
+    def then(self, later: Effect) -> Effect:
+        """This together with what came afterwards, which may tell of the same requests again."""
+        known = {request[:2] for request in later.requests}
+        return replace(
+            later,
+            began=self.began,
+            sent=self.sent or later.sent,
+            requests=(*(request for request in self.requests if request[:2] not in known), *later.requests),
+            navigated=self.navigated or later.navigated,
+            downloads=tuple(dict.fromkeys(self.downloads + later.downloads)),
+            unfinished=self.unfinished or later.unfinished,
+            written=self.written + later.written,
+            alerts=self.alerts + later.alerts,
+        )
 
 
 class Report(msgspec.Struct):
@@ -47,6 +72,8 @@ class Report(msgspec.Struct):
     unfinished: bool = False
     downloading: bool = False
     unrelated: list[str] = []
+    written: list[str] = []
+    alerts: list[str] = []
     verdict: str | None = None
     value: str | None = None
     checked: bool | None = None
@@ -66,6 +93,8 @@ class Aftermath:
         self._requests: dict[Request, str | None] = {}  # None while in flight, then its fault or ""
         self._unrelated: set[str] = set()
         self._saved: list[Path] = []
+        self._reports: list[Report] = []
+        self._answers: list[Response] = []  # to writes, and yet to be read
         self._navigated = self._unfinished = False
         self.frame = self._window.main_frame
         self.needless = False
@@ -93,12 +122,11 @@ class Aftermath:
         ours = self._ours()
         return Effect(
             sent=any(map(writes, ours)),
-            refusals=tuple(
-                f"{request.method} {urlsplit(request.url).path}: {fault}"
-                for request, fault in ours.items()
-                if fault and request.resource_type != "ping"
-            ),
+            requests=tuple(made(one, fault or "") for one, fault in ours.items() if one.resource_type != "ping"),
+            written=tuple(text for report in self._reports for text in report.written),
+            alerts=tuple(text for report in self._reports for text in report.alerts),
             navigated=self._navigated,
+            began=self._since,
             downloads=tuple(self._saved),
             unfinished=self._unfinished,
             needless=self.needless,
@@ -124,6 +152,9 @@ class Aftermath:
             if not arrived or not self._left():
                 break
             await asyncio.gather(*map(self._load, arrived))
+        while self._answers:
+            if (response := self._answers.pop()).request in self._ours():
+                self._requests[response.request] = await denial_in(response)
         while windows.downloads:
             await self._keep(windows.downloads.pop(0))
         return report
@@ -153,6 +184,7 @@ class Aftermath:
                 async with asyncio.timeout(2 * FRAME_SECONDS if aside else None):  # an advertisement may hang
                     report = await call(frame, function, self._since, patience * 1000, answer=Report)
                 self._unfinished |= report.unfinished and not aside
+                self._reports += [report] * (not aside)
                 self._unrelated.update(report.unrelated)
                 if report.downloading and not self._windows.downloads:
                     self._windows.expect("download", OPENING_SECONDS)
@@ -181,6 +213,8 @@ class Aftermath:
     def _on_response(self, response: Response) -> None:
         if "attachment" in response.headers.get("content-disposition", "") and response.request.is_navigation_request():
             self._windows.expect("download", START_SECONDS)
+        if response.request in self._requests and may_deny(response):
+            self._answers.append(response)
         self._end(response.request, f"status {response.status}" if response.status >= 400 else "")
 
     def _on_failure(self, request: Request) -> None:

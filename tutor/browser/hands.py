@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from dsl.actions import Action
 from dsl.errors import TutorError
 from dsl.page import Page, State
 from dsl.text import bare
+from learners.expectations.spelling import same_value
 from tutor.browser.effects import Aftermath, Report
 from tutor.browser.errors import Covered, Disabled, Refused, Stale
+from tutor.browser.keys import press
 from tutor.browser.looks import Document, Observer, row_of, split_uid, uid_of
-from tutor.browser.sameness import live_parts, record_of, same_value
+from tutor.browser.sameness import live_parts, record_of
 from tutor.browser.script import API, DocumentGone, call, call_everywhere
 from tutor.browser.windows import Windows
 
@@ -40,12 +43,33 @@ class Aim(msgspec.Struct):
     needless: bool = False
     cover: list[int] = []
     stray: tuple[float, float] | None = None  # from the point to another item of its list, on which the pointer rests
+    leaves: bool = False  # whether a press will take the focus from the field that was typed in
+    mixed: bool = False
+
+
+class Leaving(msgspec.Struct):
+    """What came of a press that left a field: its value changed, or the pressed element moved by so much."""
+
+    altered: bool = False
+    shift: tuple[float, float] = (0, 0)
+
+
+Vetting = Callable[[Page], bool]
 
 
 class Hand:
-    """One action on one look at a page."""
+    """One action on one look at a page. If a click's press changes a field, `vet` says whether it may go on."""
 
-    def __init__(self, windows: Windows, observer: Observer, aftermath: Aftermath, action: Action, page: Page) -> None:
+    def __init__(
+        self,
+        windows: Windows,
+        observer: Observer,
+        aftermath: Aftermath,
+        action: Action,
+        page: Page,
+        vet: Vetting | None = None,
+    ) -> None:
+        self._vet = vet
         self._windows, self._observer, self._aftermath = windows, observer, aftermath
         self._action, self._page = action, page
         self._text = action.text or ""
@@ -75,14 +99,37 @@ class Hand:
             if aim.stray:
                 # jQuery UI holds back that item's mouseenter until the next move, and would then choose it.
                 await self._window.mouse.move(aim.x + aim.stray[0], aim.y + aim.stray[1])
-            await self._pointer(aim, 2 if self._action.verb == "dblclick" else 1)
+            if not (aim.leaves and self._action.verb == "click"):
+                await self._pointer(aim, 2 if self._action.verb == "dblclick" else 1)
+            elif not await self._click_away(aim):
+                await self._aftermath.wait()
+                return
             report = await self._aftermath.wait()
             if report.verdict not in ("cancelled", "missed"):
-                if None not in (wanted, report.checked) and report.checked != wanted:
+                if None in (wanted, report.checked) or report.checked == wanted:
+                    return
+                if not aim.mixed:  # from that state, a box may go either way first
                     raise Refused(f"The box would not stay {'ticked' if wanted else 'unticked'}.")
-                return
             self._hovered = True
         raise Stale
+
+    async def _click_away(self, aim: Aim) -> bool:
+        """A field may rewrite its value as it is left, or show a message that moves the button. False if vetoed."""
+        mouse, frame, allowed = self._window.mouse, self._aftermath.frame, True
+        await asyncio.gather(mouse.move(aim.x, aim.y), mouse.down())
+        try:
+            with suppress(DocumentGone):
+                leaving: Leaving = await call(frame, "leaving", answer=Leaving)
+                if leaving.altered and self._vet:
+                    allowed = self._vet(await self._observer.observe(self._window.main_frame))
+                if not allowed:
+                    await call(frame, "veto")
+                elif any(leaving.shift):
+                    await mouse.move(aim.x + leaving.shift[0], aim.y + leaving.shift[1])
+        finally:
+            with suppress(Error):  # a button may well close its own window
+                await mouse.up()
+        return allowed
 
     async def _pointer(self, aim: Aim, clicks: int = 1) -> None:
         try:
@@ -145,9 +192,7 @@ class Hand:
             elif piece.isascii():
                 await keyboard.type(piece)
             else:
-                session = await self._windows.session(self._window.main_frame)
-                await session.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": piece, "text": piece})
-                await session.send("Input.dispatchKeyEvent", {"type": "keyUp", "key": piece})
+                await press(self._windows, piece)
 
     @staticmethod
     def _holds(report: Report, text: str, *, exactly: bool) -> bool:
@@ -182,7 +227,7 @@ class Hand:
             with suppress(Stale):
                 await self._enter(self._observer.find(self._page, self._page["uid"][focused[-1]])[0])
         try:
-            await self._window.keyboard.press(self._text)
+            await press(self._windows, self._text)
         except Error as error:
             if "Unknown key" in error.message:
                 raise Refused(f"There is no key named {self._text!r}. Try Enter, Escape, Tab or Control+a.") from None
@@ -245,7 +290,7 @@ class Hand:
             while document.owner and not (aim.problem or aim.needless or aim.kind == "file"):
                 document, frame = self._observer.find(self._verified, document.owner)
                 outer: Aim = await call(document.frame, "through", frame, aim.x, aim.y, answer=Aim)
-                aim = msgspec.structs.replace(outer, kind=aim.kind, stray=aim.stray)
+                aim = msgspec.structs.replace(outer, kind=aim.kind, stray=aim.stray, leaves=aim.leaves, mixed=aim.mixed)
             if aim.problem == "covered" and inner.owner and not centre:
                 centre = True
             else:

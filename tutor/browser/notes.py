@@ -10,8 +10,8 @@ import msgspec
 
 from dsl.actions import MOVES, Action
 from dsl.page import Page, State
+from learners.expectations.spelling import same_value
 from tutor.browser.looks import Look, row_of, uid_of
-from tutor.browser.sameness import same_value
 
 GLANCES = 60
 _Id = Annotated[int, msgspec.Meta(ge=0, lt=1 << 28)]

@@ -1,10 +1,8 @@
-"""Whether a field holds what was typed, and whether a record is still the one that was seen."""
+"""Whether a record is still the one that was seen."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from decimal import Decimal
 
 import numpy as np
 
@@ -14,39 +12,6 @@ from tutor.browser.looks import row_of
 
 _RECORD_ROLES = {"row", "listitem", "article", "option", "treeitem"}
 _RECORD_ELEMENTS = 300
-_DECIMAL = re.compile(r"(?<![\d.,])\d+[.,]\d+(?![-/.,]?\d)")
-_AMOUNT = re.compile(r"[^\w.,(-]*(-?)[^\w.,]*(\d[\d ,.']*|[.,]\d+)[^\w]*")
-
-
-def same_value(typed: str, shown: str) -> bool:
-    """Whether a field that shows `shown` holds `typed`.
-
-    A mask may change case and add punctuation, and may drop it from a code. It may not change an amount.
-    """
-    typed, shown = (" ".join(unicodedata.normalize("NFKC", text).casefold().split()) for text in (typed, shown))
-    if typed == shown:
-        return True
-    meant, held = _amounts(typed), _amounts(shown)
-    if meant and held and not (re.match(r"0\d", typed) or re.fullmatch(r"\d+( \d+)+", typed)):
-        return bool(meant & held)
-    if _DECIMAL.findall(typed) != _DECIMAL.findall(shown):
-        return False
-    bare = re.sub(r"[\W_]", "", typed)
-    if not bare or bare != re.sub(r"[\W_]", "", shown):
-        return False
-    rest = iter(shown)
-    return all(character in rest for character in typed) or bool(re.fullmatch(r"(?=.*\d)[\w ()+./-]+", typed))
-
-
-def _amounts(text: str) -> set[Decimal]:
-    """What a text may mean as a number, with a point or with a comma before its decimals."""
-    found = set()
-    if match := _AMOUNT.fullmatch(text):
-        for point, groups in (".", ", '"), (",", ". '"):
-            number = rf"(\d*|\d{{1,3}}(?:[{groups}]\d{{3}})+)(?:[{point}](\d*))?"
-            if (parts := re.fullmatch(number, match[2].strip())) and not (point == "," and len(parts[2] or "") == 3):
-                found.add(Decimal(f"{match[1]}0{re.sub(r'[^0-9]', '', parts[1])}.{parts[2] or 0}"))
-    return found
 
 
 def record_of(page: Page, i: int) -> int:

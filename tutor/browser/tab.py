@@ -19,7 +19,7 @@ from dsl.page import Dialog, Page
 from tutor.browser import history, isolation
 from tutor.browser.effects import DEADLINE_SECONDS, Aftermath, Effect, Report, claim
 from tutor.browser.errors import BrowserClosed, NotFound, Refused, Stale, Unreachable
-from tutor.browser.hands import Hand
+from tutor.browser.hands import Hand, Vetting
 from tutor.browser.looks import Observer, row_of
 from tutor.browser.navigation import navigate
 from tutor.browser.overlays import backgrounds, photograph
@@ -109,8 +109,11 @@ class Tab:
             await self._windows.until(lambda: not self._windows.loading or self._windows.dialog, deadline - monotonic())
         return replace(self._observer.last, dialog=Dialog(dialog.type, dialog.message))
 
-    async def perform(self, action: Action, page: Page) -> Effect:
-        """Check, act once, read back, and wait for what the action started, or until a dialog opens."""
+    async def perform(self, action: Action, page: Page, vet: Vetting | None = None) -> Effect:
+        """Check, act once, read back, and wait for what the action started, or until a dialog opens.
+
+        If the press of a click makes the field that it leaves change its value, `vet` sees the page and may veto it.
+        """
         if action.verb == "read":
             return Effect()
         if action.verb in ("accept", "dismiss"):
@@ -121,7 +124,7 @@ class Tab:
         aftermath = Aftermath(self._windows, self._place)
         if action.verb in MOVES:
             return await self._watch(history.move(self._windows, aftermath, action), aftermath)
-        return await self._watch(Hand(self._windows, self._observer, aftermath, action, page).act(), aftermath)
+        return await self._watch(Hand(self._windows, self._observer, aftermath, action, page, vet).act(), aftermath)
 
     async def quiet(self, seconds: float) -> bool:
         """Wait until the requests and one-shot timers in flight have ended. Polling does not count."""
@@ -138,6 +141,14 @@ class Tab:
             if not patience:
                 break
         return False
+
+    async def has_timer(self) -> bool:
+        """Whether the page has set itself something to do within some seconds. Clocks and polls do not count."""
+        return await self._any_frame("hasTimer")
+
+    async def has_written(self, effect: Effect) -> bool:
+        """Whether an action has sent something after all, later than it was waited for."""
+        return await self._any_frame("hasWritten", effect.began)
 
     async def changed(self, page: Page, seconds: float) -> bool:
         """Wait until the document, the tab or the dialog is not as in that look."""
@@ -331,6 +342,13 @@ class Tab:
             return self._result(task)
         task.cancel()
         return None
+
+    async def _any_frame(self, function: str, *args: object) -> bool:
+        with suppress(DocumentGone):
+            for frame in self._windows.newest.frames:
+                if frame.url and await self._ask(call(frame, function, *args)):
+                    return True
+        return False
 
     async def _about(self, frame: Frame, function: str, *args: object) -> str | None:
         with suppress(DocumentGone):

@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 
 from dsl.english import english
+from dsl.expectations import Confirmed, NoError
 from dsl.forms import Form, Scene, Type, both
 from dsl.inverse import attempt
 from dsl.operators.sets import members
 from dsl.page import State
 from dsl.tasks import ForEach, If, Node, Step, Stop, Until, walk
 from dsl.text import shorten
+from learners.expectations.wording import plain_words
 from learners.lesson import Shown
 from learners.prior import is_bound
 from tutor.export.examples import Example, frame_of
@@ -130,9 +132,9 @@ class Statements:
         if (form := step.readings[0].form).op == "read":
             self._variables.outputs.add(str(form.args[1]))
             return lines
-        habits = [one.habits for one in (step, *answers)]
-        notice = next((one.confirmation for one in reversed(habits) if one.confirmation), "")
-        wary = any(one.commits for one in habits) and not any(one.complaint for one in habits)
+        checks = [check for one in (step, *answers) for check in one.habits.checks]
+        notice = next((" ".join(plain_words(one.like)) for one in checks if isinstance(one, Confirmed)), "")
+        wary = NoError() in checks
         return [*lines, f"page = site.settle({f'notice={literal(notice)}' if notice else 'no_errors=True' * wary})"]
 
     def _answer(self, step: Step) -> list[str]:

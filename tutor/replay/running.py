@@ -9,10 +9,12 @@ from dsl.errors import TutorError
 from dsl.tasks import Step, Task
 from dsl.text import shorten
 from learners.decide import untaught
+from learners.expectations.moments import Starting
+from learners.expectations.verifying import unmet
 from learners.protocol import Backend
 from tutor.browser import Tab
 from tutor.browser.errors import Unreachable
-from tutor.replay.called import check_calls
+from tutor.replay.called import check_calls, needs
 from tutor.replay.discretion import Discreet
 from tutor.replay.journey import Journey, Rescue, has_marks
 from tutor.replay.outcome import Given, Halt, Outcome, SignedOut, Status, Watcher
@@ -58,6 +60,8 @@ async def _run(task: Task, state: RunState, backend: Backend, watcher: Watcher, 
         await _open(state, task)
         if reason := untaught(task, state.request):
             raise Halt(reason)
+        if task.expects and (fault := unmet(task.expects, Starting(task, state.scene, needs(task)))):
+            raise Halt(fault.reason)
         await Walk(task, stepper).nodes(task.body)
         await stepper.end_dialogs()
         if not task.body:

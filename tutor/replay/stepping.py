@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import monotonic
 from urllib.parse import urlsplit
 
+from msgspec.structs import replace
+
 from dsl.actions import Action
 from dsl.english import describe
+from dsl.expectations import NoError
 from dsl.forms import Form, Scene
+from dsl.page import Page
 from dsl.tasks import Step
 from dsl.text import shorten
 from learners import notices
+from learners.acting import Reach, reach_of
 from learners.decide import SURE, decide, sure
-from learners.habits import may_commit
+from learners.expectations.moments import Unmet
+from learners.expectations.replies import tells_the_same
+from learners.expectations.verifying import adapted
+from learners.expectations.wording import refusals_in
 from learners.protocol import Backend, Ranking
 from learners.sentences import echoes
-from tutor.browser.effects import Effect
 from tutor.browser.errors import Covered, Disabled, Refused, Stale
 from tutor.browser.looks import row_of
-from tutor.browser.sameness import same_value
-from tutor.replay import checks
+from tutor.replay.checks import Checker, awaited, halt_for
 from tutor.replay.obstacles import way_out
 from tutor.replay.outcome import Halt, Watcher
 from tutor.replay.state import GRACE, PATIENCE, SCREENS, RunState
@@ -42,22 +48,11 @@ class Taken:
     form: Form | None = None
 
 
-@dataclass(frozen=True)
-class _Commit:
-    """A committing action whose outcome has yet to be checked, since a dialog came between."""
-
-    step: Step
-    scene: Scene
-    effect: Effect
-
-
 class Stepper:
     def __init__(self, state: RunState, backend: Backend, taught: str, watcher: Watcher, dry_run: bool) -> None:
         self.state, self._backend, self._taught, self._watcher, self._dry_run = state, backend, taught, watcher, dry_run
         self.clear_the_way: Callable[[], Awaitable[bool]] | None = None  # runs any taught step for a notice
-        self._filled: dict[int, tuple[str, str]] = {}  # by uid: what a field held once filled in, and how it was put
-        self._blank_form: Scene | None = None  # the page before anything was filled in on it
-        self._open: _Commit | None = None
+        self._checker = Checker(state)
         self._just_committed = False
         self._form: Form | None = None
 
@@ -80,7 +75,7 @@ class Stepper:
         await self.end_dialogs()
         state.step = step
         while (action := await self._choose(step, optional)) is not None:
-            scene = state.scene
+            scene, action = adapted(step.habits.checks, state.scene, action)
             try:
                 await self._act(step, scene, action)
             except (Stale, Covered, Disabled) as error:
@@ -94,7 +89,7 @@ class Stepper:
             except Refused as error:
                 await state.look()
                 # A notice may have come up as the field was entered, and taken the keys.
-                if action.verb == "type" and self.clear_the_way and await self.clear_the_way():
+                if action.verb == "type" and monotonic() < deadline and await self._unblock(scene, action):
                     continue
                 raise Halt(f"could not {describe(action, scene.page)}: {_lowered(error)}", "failed") from None
             else:
@@ -104,7 +99,7 @@ class Stepper:
     async def _wait_a_little(self) -> bool:
         page = self.state.page
         await self.state.settle()
-        return self.state.page is not page or await self.state.await_change(2 * GRACE)
+        return self.state.page is not page or await awaited(self.state, monotonic() + 2 * GRACE)
 
     async def _choose(self, step: Step, optional: bool) -> Action | None:
         state = self.state
@@ -141,8 +136,9 @@ class Stepper:
             if sure(ranking) or not ranking.missing or not await state.scroll():
                 break
             ranking = self.decide(step)
-        deadline = monotonic() + GRACE
-        while not sure(ranking) and ranking.missing and await state.await_change(deadline - monotonic()):
+        soon, latest = monotonic() + GRACE, monotonic() + PATIENCE
+        while not sure(ranking) and ranking.missing and monotonic() < latest and await awaited(state, soon):
+            await self.end_dialogs()
             ranking = self.decide(step)
         return ranking
 
@@ -162,40 +158,39 @@ class Stepper:
         return True
 
     async def _act(self, step: Step, scene: Scene, action: Action) -> None:
-        state, page = self.state, scene.page
-        commits = step.habits.commits if step.shown is not None else step.habits.commits and may_commit(action, page)
+        state, page, checker = self.state, scene.page, self._checker
+        step = step if step.shown is not None else _as_aimed(step, action, page)
+        commits, sends = step.habits.commits, step.habits.commits and not step.habits.maybe
         self._guard_secrets(step, scene, action)
         if self._dry_run:
             state.planned.append(describe(action, page))
             if commits:
                 raise DryRunEnded
-        if commits:
-            self._read_back(step)
-        elif action.verb in ("type", "select", "upload") and self._blank_form is None:
-            self._blank_form = scene
+        if sends:
+            checker.before_sending(step)
+        faults: list[Unmet] = []
+
+        def may_go_on(left: Page) -> bool:
+            faults.extend(filter(None, [checker.altered(left, "left")]))
+            return not faults
+
         was_acted, state.acted = state.acted, state.acted or commits
         try:
-            effect = await state.tab.perform(action, page)
+            effect = await state.tab.perform(action, page, may_go_on if sends and checker.has_entries else None)
         except (Stale, Covered, Disabled):
             state.acted = was_acted
             raise
-        if effect.needless and not effect.sent:
+        if (effect.needless or faults) and not effect.sent:
             commits, state.acted = False, was_acted  # what the lesson showed to follow a change is not to be expected
         state.acted |= effect.sent
-        if effect.navigated:
-            self._blank_form = None
         state.actions += 1
         if action.verb != "read":
             await state.look()
-            self._just_committed = commits
-        self._note_value(step, scene, action)
-        if commits or (effect.sent and action.verb in ("click", "press")):
-            self._filled.clear()
-            self._open = _Commit(step, self._open.scene if self._open else scene, effect)
-            if not state.page.dialog:
-                await self._check()
-        elif effect.sent and (refused := [fault for fault in effect.refusals if not fault.startswith("GET ")]):
-            raise Halt(f"the site refused the request ({refused[0]})", "failed")
+            self._just_committed = commits and sends
+        if faults:
+            raise halt_for(faults[0])
+        checker.note(step, scene, action, effect, commits=commits)
+        await checker.conclude()
         await self._watcher.after(step, scene, action)
 
     def _guard_secrets(self, step: Step, scene: Scene, action: Action) -> None:
@@ -216,39 +211,6 @@ class Stepper:
             ):
                 raise Halt(f"a secret is typed only where it was taught or told to be, and this page is {origin}")
 
-    def _note_value(self, step: Step, scene: Scene, action: Action) -> None:
-        if step.habits.stays and action.target is not None:
-            uid = int(scene.page["uid"][action.target])
-            if (row := row_of(self.state.page, uid)) is not None:
-                self._filled[uid] = self.state.page.content(row), describe(action, scene.page)
-
-    def _read_back(self, step: Step) -> None:
-        page, blank, self._blank_form = self.state.page, self._blank_form, None
-        if blank and (complaints := checks.new_complaints(step.habits, blank, page)):
-            raise Halt(f"the page says “{shorten(complaints[0], 200)}”, so nothing was sent", "failed")
-        for uid, (value, how) in self._filled.items():
-            if (row := row_of(page, uid)) is not None and not same_value(value, page.content(row)):
-                raise Halt(f"the page changed a value after tutor had entered it ({how}), so nothing was sent")
-
-    async def _check(self) -> None:
-        commit, self._open, state = self._open, None, self.state
-        if commit is None:
-            return
-        habits, deadline = commit.step.habits, monotonic() + 3 * GRACE
-        while not (halt := checks.refusal(habits, commit.scene, state.page, commit.effect)):
-            if (halt := checks.shortfall(habits, commit.scene, state.page, commit.effect)) is None:
-                return
-            if not state.settled:
-                await state.settle()
-                deadline = monotonic() + 3 * GRACE
-            elif not await state.await_change(deadline - monotonic()):
-                break
-            if state.page.dialog:
-                self._open = commit
-                return
-        state.step = commit.step
-        raise halt
-
     async def _answer(self, step: Step) -> Taken | None:
         """A site may not ask every time. What the lesson showed after the answer is still expected."""
         state = self.state
@@ -257,9 +219,11 @@ class Stepper:
         if state.page.dialog and sure(ranking := self.decide(step)):
             await self._watcher.before(step, ranking, scene)
             if step.readings[0].form.op == "dismiss":
-                self._open = None
+                self._checker.call_off()
             await self._act(step, scene, ranking.votes[0].action)
             return Taken(scene, ranking.votes[0].action)
+        if state.page.dialog and state.page.dialog.kind == "alert":
+            _compare_alerts(step, scene, state.page.dialog.message)
         if step.readings[0].form.op == "dismiss" and not state.page.dialog:
             raise Halt("the page did not ask the question that the lesson answered with no")
         await self.end_dialogs()
@@ -269,18 +233,36 @@ class Stepper:
         """Acknowledge a dialog that only tells something, and refuse any question that was not taught."""
         state = self.state
         for _ in range(SCREENS):
+            await self._checker.conclude()
             if (dialog := state.page.dialog) is None:
-                return await self._check()
+                return
             scene, message = state.scene, shorten(dialog.message, 200)
             effect = await state.tab.perform(Action("accept" if dialog.kind == "alert" else "dismiss"), state.page)
             await state.look()
             if dialog.kind != "alert":
                 raise Halt(f"the page asked something that was not taught, and tutor said no: “{message}”")
-            if notices.complains(dialog.message, scene):
+            if refusals_in(notices.masked(dialog.message, scene)):
                 raise Halt(f"the page answered “{message}”", "failed")
-            if self._open:
-                self._open = replace(self._open, effect=replace(effect, sent=True))
+            state.acted |= effect.sent
+            self._checker.add_effect(effect)
         raise Halt("the page keeps opening dialogs")
+
+
+def _as_aimed(step: Step, action: Action, page: Page) -> Step:
+    """A step that was not shown, with what can be told of its action now that it has one."""
+    if not step.habits.commits or (reach := reach_of(action, page)) is Reach.ACTS:
+        return step
+    maybe = reach is Reach.MAY_ACT
+    return replace(
+        step, habits=replace(step.habits, commits=maybe, maybe=maybe, expects=(NoError(plain=True),) * maybe)
+    )
+
+
+def _compare_alerts(step: Step, scene: Scene, message: str) -> None:
+    """An alert is the site's answer, so one in other words than the lesson's must at least tell of the same."""
+    taught, said = (notices.masked(text, scene) for text in (str(step.readings[0].form.args[0]), message))
+    if not refusals_in(said) and not tells_the_same(taught, said):
+        raise Halt(f"the page answered “{shorten(message, 200)}”, where in the lesson it said “{shorten(taught)}”")
 
 
 def _lowered(error: Exception) -> str:

@@ -107,9 +107,11 @@ let guard = null;
 async function aim({ document: seenDocument, id, row, seen, live, verb, checked, centre }) {
   listen();
   guard = null;
+  attend();
   const element = seenDocument === documentId && elementOf(id);
+  if (element) await wakefulness(element);
   const scope = element && elementOf(row);
-  if (!scope || !(element.checkVisibility() || standIn(element) || getComputedStyle(element).display === "contents")) {
+  if (!scope || !element.isConnected || !(element.checkVisibility() || standIn(element) || getComputedStyle(element).display === "contents")) {
     return { problem: "gone" };
   }
   if (rewritten(scope, seen, live)) return { problem: "rewritten" };
@@ -131,12 +133,14 @@ async function aim({ document: seenDocument, id, row, seen, live, verb, checked,
   // A select that a widget has shrunk to nothing still holds the value.
   const replaced = verb === "select" && element.offsetWidth < 3;
   if (!point.fit && !replaced) return { problem: "covered", cover: coverIds(point.cover) };
-  guard = { element, scope, seen, live, hit: point.hit, verb, verdict: "missed" };
+  guard = { element, scope, seen, live, hit: point.hit, verb, verdict: "missed", wanted: checked };
+  if (checked !== null) Object.assign(guard, { point, record: scope.textContent });
   if (rewritten(scope, seen, live)) return (guard = null), { problem: "rewritten" };
   if (verb === "type") return readyToType(element, { x: point.x, y: point.y });
   const unheard = scriptless || /^(hover|select|drop)$/.test(verb) || /^i?frame$/.test(element.localName);
   if (unheard) guard.verdict = "passed";
-  return { x: point.x, y: point.y, stray: verb === "click" ? strayPointer(element, point) : null };
+  const pressing = verb === "click" && { stray: strayPointer(element, point), leaves: readyToLeave(), mixed: isMixed(element) };
+  return { x: point.x, y: point.y, ...pressing };
 }
 
 /** The way from a point on a list's item to another item, if the list has opened under the resting pointer. */
@@ -204,8 +208,9 @@ async function conclude(since, patience) {
   guard = null;
   const verdict = ended?.verdict ?? null;
   const outcome = await settle(since, patience);
-  return { ...outcome, verdict, ...(ended && readBack(ended)) };
+  return { ...outcome, verdict, ...(ended && (await readBack(ended))) };
 }
 
 const disarm = () => void (guard = null);
 const verdict = () => guard?.verdict;
+const veto = () => void (guard && (guard.verdict = "cancelled"));

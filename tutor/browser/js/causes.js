@@ -6,6 +6,7 @@ const NOTICE = 1000; // a timer this long may be there only to take a notice awa
 const TICK = 50; // what repeats faster than this is an animation, and slower a clock
 const ANIMATION = 1200;
 const READ = 10000; // a GET that takes longer may be a long-poll
+const PUT_OFF = 12000; // the longest timer that may be work, and not a reminder or a session's end
 const READ_ON_LOAD = 1000;
 
 const jobs = new Set();
@@ -51,7 +52,8 @@ function enter(job) {
 }
 
 let loaded = document.readyState === "complete";
-on("pageshow", () => (loaded = true));
+let loadedAt = now();
+on("pageshow", () => ((loaded = true), (loadedAt = now())));
 on("pointerdown pointerup click keydown keyup beforeinput drop", (event) => {
   if (event.isTrusted) currentVersion(), (running = null);
 });
@@ -74,10 +76,24 @@ function startTimer(callback, delay, repeating) {
   job.delayed += delay;
   // Promise resolvers and bound functions all read alike, so it takes more of them to show a loop.
   const loops = repeating || job.repeats > (source.includes("[native code]") ? 2 : 0);
-  const endsNotice = delay >= NOTICE && REMOVES.test(source) && !WORKS.test(source);
+  const endsNotice = delay >= NOTICE && REMOVES.test(source) && !WORKS.test(source) && !/\belse\b|\)\s*:/.test(source);
+  job.once = !loops;
   if (loops && delay <= TICK) job.kind = "tick";
   else if (loops || endsNotice || job.delayed > DEBOUNCE) job.background = true;
   return job;
+}
+
+const isDue = (job) => job.kind === "timer" && job.once && job.delay <= PUT_OFF;
+const hasTimer = () => [...jobs].some(isDue);
+
+const hasWritten = (since) => requestLog.some(({ job }) => job.kind === "write" && job.root >= since && !job.loading);
+
+/** Bring an action's long timers to the fore, if the page says that they hold its work. */
+function takeUpPutOff(since) {
+  const ours = [...jobs].filter((job) => isDue(job) && job.background && job.root >= since && !job.loading);
+  if (!since || !ours.length || !promisesMore(since, hasWritten(since))) return false;
+  for (const job of ours) Object.assign(job, { background: false, delayed: 0 });
+  return true;
 }
 
 /** Track a way of scheduling callbacks. `live` maps its handles to their jobs. */
@@ -270,6 +286,7 @@ async function settle(since, patience) {
     await new Promise(afterThisTask);
     let until = 0;
     for (const job of jobs) until = Math.max(until, worthUntil(job, since));
+    if (until <= now() && now() < deadline && takeUpPutOff(since)) continue;
     if (until > now()) lastWork = now();
     else until = Math.min(animationsEnd(since), now() + 16);
     if (until <= now() || now() >= deadline) return report(since, until > now());
@@ -288,6 +305,7 @@ function report(since, late) {
   return {
     unfinished: late || (since > 0 && [...jobs].some((job) => job.kind === "read" && ours(job))),
     downloading: since > 0 && downloadAsked >= since,
+    ...writtenSince(since),
     unrelated: recent.map(({ url }) => url).filter((url) => !caused.has(url)),
   };
 }

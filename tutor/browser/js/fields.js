@@ -3,6 +3,8 @@
 const SET_WHOLE = /^(date|time|datetime-local|month|week|color|range)$/;
 const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
 
+let typedIn = null;
+
 function readyToType(element, point) {
   const field = element.control ?? element;
   const whole = field.localName === "input" && SET_WHOLE.test(field.type);
@@ -16,6 +18,7 @@ function readyToType(element, point) {
   if (field.select) field.select();
   else getSelection().selectAllChildren(field);
   Object.assign(guard, { element: field, host, verdict: "passed" });
+  typedIn = new WeakRef(host);
   return { ...point, kind: whole ? field.type : isPassword(field) ? "password" : field.localName === "input" ? "line" : "lines" };
 }
 
@@ -32,6 +35,24 @@ on("keydown keypress beforeinput", (event) => {
   const [target] = event.composedPath();
   if (target !== guard.host && target !== fieldOf(guard)) cancel(event);
 });
+
+/** Whether the guarded click will take the focus from the field that was last typed in. */
+function readyToLeave() {
+  const field = typedIn?.deref();
+  if (!field || field !== focused() || field === guard.element) return false;
+  guard.left = { field, value: valueOf(field), box: guard.element.getBoundingClientRect(), roots: rootsStarted };
+  return true;
+}
+
+/** What has come of that, between the press and the release. */
+async function leaving() {
+  const { element, left } = guard ?? {};
+  if (!left) return {};
+  if (rootsStarted > left.roots) await pause(0), await nextFrame(); // a page may put its rewriting off
+  const box = element.getBoundingClientRect();
+  const moved = box.width && Math.abs(box.y + box.height / 2 - left.box.y - left.box.height / 2) > box.height / 4;
+  return { altered: valueOf(left.field) !== left.value, shift: moved ? [box.x - left.box.x, box.y - left.box.y] : [0, 0] };
+}
 
 function announce(element) {
   running = null;
@@ -77,8 +98,26 @@ function attributeOf(id, name) {
   return ((isAddress && value != null && URL.parse(value, element.baseURI)?.href) || value)?.toWellFormed();
 }
 
-function readBack(ended) {
-  if (ended.verb === "click") return { checked: ended.element.isConnected ? isChecked(ended.element) : null };
+const LATE_TICK = 1000;
+
+/** The box that was clicked, or the one that the page has drawn in its place, in a record that says the same. */
+function boxOf({ element, scope, point, record }) {
+  if (element.isConnected) return element;
+  const heir = point && !scope.isConnected && hitAt(point.x, point.y);
+  const fits = heir?.localName === element.localName && heir.type === element.type && heir.closest(scope.localName)?.textContent === record;
+  return fits && record.trim() ? heir : null;
+}
+
+/** A box's state may come from a store that answers late, in ways that cannot be traced. */
+async function stateOfBox(ended) {
+  const state = () => (boxOf(ended) ? isChecked(boxOf(ended)) : null);
+  const end = now() + LATE_TICK;
+  while (ended.wanted !== null && ended.verdict === "passed" && state() === !ended.wanted && now() < end) await pause(20);
+  return state();
+}
+
+async function readBack(ended) {
+  if (ended.verb === "click") return { checked: await stateOfBox(ended) };
   const field = (ended.verb === "type" || ended.verb === "select") && fieldOf(ended);
   if (!field) return {};
   const value = valueOf(field).toWellFormed();

@@ -54,14 +54,27 @@ function readAttributes(element, row) {
     else if (name === "contenteditable") row.editor = isEditor(element);
     else if (name === "inert") row.state |= STATE.DISABLED;
     else if (name === "disabled") row.state |= row.tag === "fieldset" ? 0 : STATE.DISABLED;
-    else if (name === "aria-label") row.name = value;
     else if (name === "aria-labelledby") row.label = labelledBy(element);
-    else if (name === "aria-expanded") row.state |= yes ? STATE.EXPANDED : STATE.COLLAPSED;
     else if (name === "aria-valuenow") row.value = value;
     else if (TEST_IDS.has(name)) row.classes += ` ${value}`;
-    else if (yes && ARIA_STATES.has(name)) row.state |= ARIA_STATES.get(name);
+    else if (name.startsWith("aria-")) readAria(row, name, value);
   }
 }
+
+function readAria(row, name, value) {
+  const yes = value !== "false" && value !== "";
+  if (name === "aria-label") row.name = value;
+  else if (name === "aria-expanded") row.state |= yes ? STATE.EXPANDED : STATE.COLLAPSED;
+  else if (value === "mixed") row.state |= STATE.MIXED;
+  else if (yes) row.state |= ARIA_STATES.get(name) ?? 0;
+}
+
+function readInternals(element, row, labels) {
+  row.role ||= internals.get(element).role ?? "";
+  for (const name of INTERNAL) if (ariaOf(element, name) !== null) readAria(row, `aria-${name}`, ariaOf(element, name));
+  row.label ||= (labels.get(element) ?? []).map((label) => spokenText(label, element)).join(" ");
+}
+
 const ARIA_STATES = new Map([
   ["aria-checked", STATE.CHECKED],
   ["aria-pressed", STATE.CHECKED],
@@ -88,7 +101,7 @@ function readField(element, row, labels) {
   } else if (tag === "input") {
     row.type = isPassword(element) ? "password" : element.type;
     if (row.type === "password") row.value &&= "•";
-    if (element.checked) row.state |= STATE.CHECKED;
+    if (/^(checkbox|radio)$/.test(row.type)) row.state |= isMixed(element) ? STATE.MIXED : isChecked(element) ? STATE.CHECKED : 0;
     if (/^(submit|reset|button)$/.test(row.type)) row.name ||= row.value || { submit: "Submit", reset: "Reset" }[row.type];
     if (row.type === "range") row.state |= STATE.EDITABLE;
   }
@@ -166,6 +179,8 @@ function survey(requestElement) {
     }; // prettier-ignore
     rows.push(row);
     if (element.hasAttributes()) readAttributes(element, row);
+    if (internals.has(element)) readInternals(element, row, labels);
+    if (style.textDecorationLine.includes("line-through")) row.state |= STATE.STRUCK;
     if (tag === "body") row.editor = isEditor(element); // a document in design mode has no attribute to say so
     readKind(element, row, labels);
     if (element === requestElement) row.state |= STATE.REQUEST;
@@ -175,7 +190,7 @@ function survey(requestElement) {
     if (display !== "inline" && display !== "contents") words.push(" ");
     let own = "";
     if (element.shadowRoot) labelsIn(element.shadowRoot, labels), mutations.observe(element.shadowRoot, EVERY_CHANGE);
-    const passedOn = row.state & (STATE.REQUEST | (row.state & STATE.DISABLED && cursor !== "not-allowed" ? STATE.DISABLED : 0));
+    const passedOn = row.state & (STATE.REQUEST | STATE.STRUCK | (row.state & STATE.DISABLED && cursor !== "not-allowed" ? STATE.DISABLED : 0));
     const take = (node) => {
       if (node.nodeType === 1) visit(node, index, passedOn, cursor, clip), (own &&= `${own} `);
       else if (node.nodeType === 3 && visible && !clip) words.push(node.data), (own += node.data);
@@ -228,7 +243,8 @@ function survey(requestElement) {
       row.picture = inner.length > 1 ? fingerprint(inner.join()) : (inner[0] ?? "");
     }
     row.name = (element.hasAttribute("aria-labelledby") && row.label) || row.name || row.label || nameFromContent(element, tag) || "";
-    if (control && !row.name && !leaf && row.end - index < 40 && !row.editor && !FIELDS.has(tag)) row.name = spokenText(element);
+    const plain = leaf && own && !row.classes; // asking each such link for generated content would be slow
+    if (control && !row.name && !plain && row.end - index < 40 && !row.editor && !FIELDS.has(tag)) row.name = spokenText(element);
     if (!tidy(row.name) && (control || CHILDLESS.has(tag) || tag === "img") && !own) row.name = element.getAttribute("title") ?? "";
     if (!control) row.label = "";
     if (row.name && tidy(row.name) === row.text) row.name = "";

@@ -37,19 +37,36 @@ function implicitRole(element, tag) {
   return element.scope === "row" || (besideCells && !element.closest("thead")) ? "rowheader" : "columnheader";
 }
 
-/** The words in a node as they would be read out, less those of any field and of `except`. */
-function spokenText(node, except) {
+/** What a style sheet writes before or after an element. An icon font's glyphs are no words. */
+function generatedText(element, pseudo) {
+  const { content, display } = getComputedStyle(element, pseudo);
+  if (!content.includes('"') || display === "none") return "";
+  const parts = content.replace(/url\("(\\.|[^"\\])*"\)/g, "").match(/"(\\.|[^"\\])*"|\//g) ?? [];
+  const spoken = parts.slice(parts.indexOf("/") + 1).map((part) => part.slice(1, -1)); // what follows a slash is said instead
+  const text = spoken.join("").replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1").replace(/\p{Co}/gu, "");
+  return display === "inline" && !parts.includes("/") ? text : ` ${text} `;
+}
+
+/**
+ * The words in a node as they would be read out, less those of any field and of `except`. This follows Chrome's own
+ * computation, which takes milliseconds an element. A `referred` node is named by aria-labelledby, and may be hidden.
+ */
+function spokenText(node, except, referred = null) {
   if (node.nodeType === 3) return node.data;
-  if (node.nodeType !== 1 || node === except || /^(script|style|select|textarea|input)$/.test(node.localName)) return "";
-  const given = node.getAttribute("aria-label") ?? node.getAttribute("alt");
+  if (node.nodeType !== 1 || node === except || /^(script|style|select|textarea|input|desc)$/.test(node.localName)) return "";
+  if (node.localName === "br") return " ";
+  const given = (!referred && labelledBy(node)) || tidy(ariaOf(node, "label")) || node.getAttribute("alt");
   if (given) return ` ${given} `;
-  let text = "";
+  const unseen = referred && !referred.checkVisibility({ visibilityProperty: true });
+  let text = generatedText(node, "::before");
   for (const child of childrenOf(node)) {
-    const display = child.nodeType === 1 && child.localName !== "title" ? getComputedStyle(child).display : "inline";
-    if (display === "none") continue;
-    text += display === "inline" ? spokenText(child, except) : ` ${spokenText(child, except)} `;
+    const style = child.nodeType === 1 && child.localName !== "title" ? getComputedStyle(child) : null;
+    if (style && !unseen && (style.display === "none" || style.visibility !== "visible" || child.ariaHidden === "true")) continue;
+    const said = spokenText(child, except, referred);
+    text += !style || style.display === "inline" || child.localName === "slot" ? said : ` ${said} `;
   }
-  return node.localName === "br" ? " " : text;
+  text += generatedText(node, "::after");
+  return text.trim() || !node.hasAttribute("title") ? text : ` ${node.getAttribute("title")} `;
 }
 
 function childrenOf(element) {
@@ -59,9 +76,10 @@ function childrenOf(element) {
 }
 
 function labelledBy(element) {
-  const names = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  if (!element.hasAttribute("aria-labelledby")) return "";
+  const names = element.getAttribute("aria-labelledby").split(/\s+/);
   const sources = names.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
-  return tidy(sources.map((source) => spokenText(source, element)).join(" "));
+  return tidy(sources.map((source) => spokenText(source, FIELDS.has(element.localName) ? element : null, source)).join(" "));
 }
 
 /** Each field's labels. Asking a field for its own searches the whole document every time. */
@@ -108,18 +126,35 @@ const enabledOptions = (select) => [...select.options].filter((option) => !optio
 
 function isDisabled(element) {
   for (let node = element; node; node = parentOf(node)) {
-    if (node.inert || node.getAttribute("aria-disabled") === "true") return true;
+    if (node.inert || ariaOf(node, "disabled") === "true") return true;
     if (node.localName !== "fieldset" && node.matches(":disabled")) return true;
   }
   return getComputedStyle(element).cursor === "not-allowed";
 }
 
+const isMixed = (element) => !!(element.control ?? element).indeterminate || ariaOf(element, "checked") === "mixed";
+
+/** A script that cancels a click and then sets the state leaves `checked` behind, while the box's name does turn. */
+const offersUndoing = (field) => /^(un|de)-?(select|check|tick)\b/i.test(field.getAttribute("aria-label") ?? "");
+
 function isChecked(element) {
   const field = element.control ?? element;
-  if (field.type === "checkbox" || field.type === "radio") return field.checked;
-  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  if (isMixed(element)) return null;
+  if (field.type === "checkbox" || field.type === "radio") return field.checked || offersUndoing(field);
+  const state = ariaOf(element, "checked") ?? ariaOf(element, "pressed");
   return state === null ? null : state === "true";
 }
+
+// A custom element may give its role, name and state through its internals, which no attribute shows.
+const internals = new WeakMap();
+wrap(HTMLElement.prototype, "attachInternals", (attach, element, args) => {
+  internals.set(element, apply(attach, element, args));
+  return internals.get(element);
+});
+const INTERNAL = ["label", "checked", "pressed", "selected", "expanded", "disabled", "invalid", "busy", "current"];
+
+const ariaOf = (element, name) =>
+  element.getAttribute(`aria-${name}`) ?? internals.get(element)?.[`aria${name[0].toUpperCase()}${name.slice(1)}`] ?? null;
 
 const refusedByBrowser = new WeakSet();
 on("invalid", (event) => refusedByBrowser.add(event.target));

@@ -73,10 +73,12 @@ function focused() {
 const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 const FAREWELLS = new Set(["pagehide", "unload", "visibilitychange"]);
 const pressable = new WeakSet();
+const submittable = new WeakSet();
 let saysFarewell = false;
 
 wrap(EventTarget.prototype, "addEventListener", (add, target, args) => {
-  if (PRESSES.has(args[0]) && target instanceof Element) pressable.add(target);
+  if (PRESSES.has(args[0]) && (target instanceof Element || target === document)) pressable.add(target);
+  else if (args[0] === "submit" && target) submittable.add(target);
   else if (FAREWELLS.has(args[0])) saysFarewell = true;
   return apply(add, target, args);
 });
@@ -99,6 +101,7 @@ function noteMutations(records) {
     if (type !== "attributes" && element) rewrittenAt.set(element, version + 1);
   }
   noteTouches(records);
+  noteWritings(records);
   noteChange();
 }
 

@@ -1,0 +1,102 @@
+"""A field means what was typed: it is written as the page wants it, and is still that when it is sent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from dsl.actions import Action
+from dsl.expectations import Keeps, Written
+from dsl.page import Page, State
+from dsl.structure import caption, interactive
+from dsl.text import shorten
+from learners.acting import Reach, reach_of
+from learners.alignment import Move
+from learners.expectations import spelling
+from learners.expectations.moments import Aiming, Holding, Unmet
+
+_HINTS = 3  # texts after a field that may say how to fill it in
+_MONEY = re.compile(r"[$£€¥₹] ?\d|\d ?(?:[$£€¥₹]|kr\b|zł)|\b[A-Z]{3} \d|\d [A-Z]{3}\b")
+
+
+def style_typed(move: Move) -> Written | None:
+    """Nothing is learned where the teacher wrote otherwise than the page seemed to want: it wanted no such thing."""
+    page, i, text = move.page, move.target, move.action.text or ""
+    if move.op != "type" or page.get("type", i) == "password":
+        return None
+    if (pattern := _pattern(page, i)) and spelling.moments_meant(text):
+        order = {"%d": "dmy", "%m": "mdy"}.get(pattern[:2], "")
+        return Written("date", order) if spelling.date_for(text, pattern, order) == text else None
+    if not spelling.amounts_meant(text) or re.match(r"0\d|\+|\d{7}", text):
+        return None
+    own = spelling.decimal_mark(text)
+    return Written("amount", own) if not own or _mark(page, i, wide=True) in ("", own) else None
+
+
+def respelt(written: Written, page: Page, action: Action) -> str | None:
+    if (i := action.target) is None or not action.text:
+        return action.text
+    if written.what == "date":
+        return spelling.date_for(action.text, _pattern(page, i), written.style)
+    return spelling.amount_for(action.text, _mark(page, i, wide=bool(written.style)), written.style)
+
+
+def can_be_written(written: Written, aim: Aiming) -> Unmet | None:
+    if respelt(written, aim.scene.page, aim.action) is not None:
+        return None
+    text = shorten(aim.action.text or "")
+    if written.what == "date":
+        return Unmet(f"“{text}” is not one certain day, written as the lesson's date was", final=True)
+    return Unmet(f"the page could take “{text}” for another amount: write it as the lesson's was written", final=True)
+
+
+def _hints(page: Page, i: int) -> list[str]:
+    """A field's own words and content, and the texts between it and the next control."""
+    later = np.flatnonzero(interactive(page)[i + 1 :])
+    rows = np.flatnonzero(page["text"][i + 1 : i + 1 + (later[0] if len(later) else len(page))])[:_HINTS] + i + 1
+    said = [page.get("text", j) for j in rows.tolist() if not page.flagged(j, State.REQUEST)]
+    return [page.get("hint", i), caption(page, i), page.get("value", i), *said]
+
+
+def _pattern(page: Page, i: int) -> str:
+    return "%Y-%m-%d" if page.get("type", i) == "date" else spelling.date_pattern(_hints(page, i))
+
+
+def _mark(page: Page, i: int, *, wide: bool) -> str:
+    """The decimal mark that a field takes. Failing its own hints, with `wide`, that of the page's sums of money."""
+    if page.get("type", i) == "number":
+        return "."
+    if near := next(filter(None, (spelling.mark_shown([hint]) for hint in _hints(page, i))), ""):
+        return near
+    rows = np.flatnonzero(page.where("text", _MONEY.search) & ~page.has(State.REQUEST) & wide)
+    return spelling.mark_shown(page.get("text", j) for j in rows[:200])
+
+
+def keeping(move: Move, later: Sequence[Move]) -> Keeps | None:
+    after = move.shown.after
+    if move.op not in ("type", "select") or move.page.get("type", move.target) == "password" or not after:
+        return None
+    acting = (one for one in later if one.shown.sent or reach_of(one.action, one.page, one.shown.after) is Reach.ACTS)
+    if (sender := next(acting, None)) is None or (row := move.find(after)) is None:
+        return None
+
+    def holds(page: Page | None) -> bool | None:
+        """None where the field is gone or was cleared, as a form is once it has been sent."""
+        now = move.find(page) if page else None
+        if page is None or now is None or (after.content(row) and not page.content(now)):
+            return None
+        return spelling.still_means(after.content(row), page.content(now))
+
+    if not holds(sender.page):
+        return None
+    return Keeps(left=holds(sender.shown.after) is not False, saved=bool(holds(sender.shown.after)))
+
+
+def is_kept(keeps: Keeps, field: Holding) -> Unmet | None:
+    due = {"filled": True, "left": keeps.left, "saved": keeps.saved and bool(field.held)}[field.stage]
+    if not due or spelling.still_means(field.entered, field.held, field.order):
+        return None
+    changed = f"the page changed a value after tutor had entered it ({field.how}, now “{shorten(field.held)}”)"
+    return Unmet(changed + (", as it saved it" if field.stage == "saved" else ", so nothing was sent"), final=True)

@@ -1,0 +1,49 @@
+"""The expectations that one demonstrated action gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from dsl.expectations import Expectation, Sends
+from learners.acting import Reach
+from learners.alignment import Move
+from learners.expectations import changes, entries, replies, subjects, values
+
+
+def expectations_of(move: Move, later: Sequence[Move], reach: Reach) -> tuple[Expectation, ...]:
+    """What the lesson showed, less what the person took away, and with what they added."""
+    learned = (one for one in _learned(move, later, reach) if one and one.kind not in move.advice.waived)
+    return (*learned, *move.advice.added)
+
+
+def _learned(move: Move, later: Sequence[Move], reach: Reach) -> Iterator[Expectation | None]:
+    if move.target >= 0:
+        yield subjects.edges_shown(move)
+        yield values.kind_read(move)
+        yield entries.style_typed(move)
+        yield entries.keeping(move, later)
+    if reach is Reach.MAY_ACT:
+        yield replies.errors_seen(move, plain=True)
+    if reach is not Reach.ACTS:
+        return
+    yield subjects.named(move, later)
+    move, later = _answered(move, later)
+    yield replies.errors_seen(move)
+    yield replies.nothing_asked(move)
+    yield (confirmed := replies.confirmation(move))
+    yield Sends() if move.shown.sent else None
+    yield changes.record_change(move)
+    yield changes.values_shown(move)
+    yield None if confirmed else changes.leaving(move)
+    yield changes.change(move, later)
+
+
+def _answered(move: Move, later: Sequence[Move]) -> tuple[Move, Sequence[Move]]:
+    """What follows once its dialog is agreed to is an action's own outcome: a site may not ask every time."""
+    asks = move.shown.after is not None and move.shown.after.dialog is not None
+    if not (answers := list(takewhile(lambda one: one.op == "accept", later)) if asks else []):
+        return move, later
+    sent = any(one.shown.sent for one in (move, *answers))
+    return replace(move, shown=replace(move.shown, after=answers[-1].shown.after, sent=sent)), later[len(answers) :]

@@ -1,0 +1,176 @@
+"""What the site answers: no error, no further question, and a confirmation that is this action's own."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import urlsplit
+
+from dsl.expectations import Confirmed, NoError, NoQuestion, Says
+from dsl.forms import Scene
+from dsl.inverse import attempt, known
+from dsl.meanings import meaning
+from dsl.page import Page, State
+from dsl.text import fold, includes, shorten
+from learners import notices
+from learners.alignment import Move
+from learners.expectations.moments import Following, Request, Sending, Unmet
+from learners.expectations.spelling import names
+from learners.expectations.subjects import is_telling
+from learners.expectations.wording import VARIES, is_outcome, plain_words, refusals_in, says_again, was_seen, word_root
+from learners.notices import Notice, Tone
+
+_NAME = re.compile(r"(?<=[\w,:] )[A-Z][\w'’-]*")
+
+
+def errors_seen(move: Move, *, plain: bool = False) -> NoError:
+    after = move.shown.after
+    new = notices.fresh(move.scene, after, move.target) if after else []
+    standing = [one for one in notices.standing(move.scene) if one.text != notices.SIGN_IN]
+    return NoError(tuple(dict.fromkeys(one.masked for one in (*new, *standing) if one.complains)), plain)
+
+
+def nothing_asked(move: Move) -> NoQuestion | None:
+    return None if move.shown.after and notices.question(move.page, move.shown.after) else NoQuestion()
+
+
+def confirmation(move: Move) -> Confirmed | None:
+    """The notice that best tells of an outcome. A count or a status that was there before in other figures does not."""
+    new = notices.fresh(move.scene, move.shown.after, move.target) if move.shown.after else []
+    statuses = {one.masked for one in notices.standing(move.scene)}
+    fitting = [
+        one
+        for one in new
+        if (one.tells_outcome or one.masked not in statuses) and any(map(str.isalpha, one.masked))
+        if not one.complains or (one.tells_outcome and one.tone is not Tone.WARNING and not refusals_in(one.masked))
+    ]
+    if not fitting:
+        return None
+    best = max(fitting, key=lambda one: (not one.complains, one.tells_outcome, len(one.masked)))
+    telling = ((form, value) for form, value in known(move.scene) if is_telling(form, value, move.scene, amounts=True))
+    return Confirmed(_without_names(best.masked), tuple(form for form, value in telling if names(best.text, value)))
+
+
+def _without_names(text: str) -> str:
+    """A capital within a sentence marks a name, which may be another next time, unless every word has one."""
+    if 2 * len(_NAME.findall(text)) > len(plain_words(text)) and any(map(is_outcome, plain_words(text))):
+        return text
+    return re.sub(rf"{VARIES}(?: {VARIES})+", VARIES, _NAME.sub(VARIES, text))
+
+
+def tells_the_same(like: str, text: str, *, loosely: bool = False) -> bool:
+    return says_again(like, text, lambda word: meaning({"sent": "send", "paid": "pay"}.get(word, word)), loosely)
+
+
+def is_confirmed(confirmed: Confirmed, done: Following) -> Unmet | None:
+    if own := _own_confirmations(confirmed, done):
+        values = (value for form in confirmed.values if (value := attempt(done.before, form)))
+        absent = next((value for value in values if not any(names(text, value) for text in own)), "")
+        return Unmet(f"the page says “{shorten(own[0], 200)}”, which does not name “{absent}”") if absent else None
+    fresh = notices.fresh(done.before, done.after, _target(done))
+    if not fresh and _confirmations(confirmed, done):
+        return Unmet(f"the page says “{confirmed.like}”, but it said so before this step too")
+    said = next((f"; it says “{shorten(one.text, 200)}”" for one in fresh), "")
+    return Unmet(f"the page did not confirm it as in the lesson (“{confirmed.like}”){said}")
+
+
+def _confirmations(confirmed: Confirmed, done: Following) -> list[Notice]:
+    shown = notices.on(done.after, done.before, _target(done))
+    return [one for one in shown if tells_the_same(confirmed.like, one.masked, loosely=confirmed.gist)]
+
+
+def _own_confirmations(confirmed: Confirmed, done: Following) -> list[str]:
+    """Those that have appeared or been written again. One that merely stands, or is gone, needs other evidence."""
+    page, after, effect, shown = done.before.page, done.after, done.effect, _confirmations(confirmed, done)
+    stood = {(int(page["uid"][one.row]), one.text) for one in notices.on(page, done.before) if one.row >= 0}
+    own = [
+        one.text
+        for one in shown
+        if (int(after["uid"][one.row]), one.text) not in stood or any(one.text in text for text in effect.written)
+    ]
+    if own or not effect.sent or notices.says_the_same(page, after):
+        return own
+    passed = (text for text in effect.written if not includes(after.text_of(0), text))
+    gone = [text for text in passed if tells_the_same(confirmed.like, notices.masked(text, done.before, _target(done)))]
+    answered = any(not one.prose for one in notices.fresh(done.before, after, _target(done)))
+    return [] if answered else gone or [one.text for one in shown if done.earned]
+
+
+def has_own_confirmation(done: Following) -> bool:
+    return any(isinstance(one, Confirmed) and _own_confirmations(one, done) for one in done.expected)
+
+
+def _target(done: Following) -> int:
+    return -1 if done.action.target is None else done.action.target
+
+
+def no_error_yet(expected: NoError, sending: Sending) -> Unmet | None:
+    if found := _complaints(expected, sending.blank, sending.page):
+        return Unmet(f"the page says “{shorten(found[0].text, 200)}”, so nothing was sent", True, True)
+    return None
+
+
+def no_error(expected: NoError, done: Following) -> Unmet | None:
+    confirmed = has_own_confirmation(done)
+    found = _complaints(expected, done.before, done.after, _target(done))
+    texts = [one.text for one in found if not (confirmed and _is_beside_the_point(one, done))]
+    if not confirmed and not expected.plain:  # an error may have come and gone while tutor waited
+        passed = {text: notices.masked(text, done.before, _target(done)) for text in done.effect.alerts}
+        texts += [
+            text
+            for text, masked in passed.items()
+            if refusals_in(masked, done.caption) and not was_seen(masked, expected.known) and not texts
+            if not includes(done.before.page.text_of(0), text)
+        ]
+    if texts:
+        return Unmet(f"the page answered “{shorten('; '.join(texts[:3]), 200)}”", True, True)
+    if refused := next((one for one in done.effect.requests if _spoils(one, done, confirmed)), None):
+        return Unmet(f"the site refused the request ({refused})", True, True)
+    if done.effect.unfinished and not confirmed and not expected.plain:
+        return Unmet("the site had not finished answering when time ran out")
+    return None
+
+
+def _complaints(expected: NoError, before: Scene, after: Page, target: int = -1) -> list[Notice]:
+    new = (one for one in notices.fresh(before, after, target) if one.complains)
+    new = (one for one in new if not expected.plain or (one.refuses and one.tone is Tone.ERROR))
+    return [one for one in new if not was_seen(one.masked, expected.known)]
+
+
+def _is_beside_the_point(notice: Notice, done: Following) -> bool:
+    """A page that confirms the work may carry a warning, or on arriving tell of some other trouble. Never an error."""
+    if notice.tone is Tone.ERROR or (not done.effect.navigated and (notice.refuses or notice.tone is Tone.RED)):
+        return False
+    likes = " ".join(one.like for one in done.expected if isinstance(one, Confirmed))
+    ours = {word_root(word) for word in plain_words(f"{likes} {done.caption}") if len(word) > 3}
+    related = ours & set(map(word_root, plain_words(notice.masked)))
+    return not notice.refuses or not (related or any(names(notice.text, value) for _, value in known(done.before)))
+
+
+def _spoils(request: Request, done: Following, confirmed: bool) -> bool:
+    """Whether a failed request was the work itself, and not a read of something else or a note for statistics."""
+    effect = done.effect
+    later = effect.requests[effect.requests.index(request) + 1 :]
+    if not request.fault or any(one[:2] == request[:2] and not one.fault for one in later):
+        return False
+    if request.method == "GET":
+        return request.path == urlsplit(done.after.url).path or not (effect.sent or effect.navigated)
+    if not confirmed or request.method != "POST" or not any(one.writes and not one.fault for one in effect.requests):
+        return True
+    return any(len(value) > 2 and includes(request.body, value) for _, value in known(done.before))
+
+
+def no_question(_: NoQuestion, done: Following) -> Unmet | None:
+    asked = notices.question(done.before.page, done.after)
+    return Unmet(f"the page asks something that was not taught: “{shorten(asked, 200)}”", final=True) if asked else None
+
+
+def is_said(says: Says, done: Following) -> Unmet | None:
+    page, values = done.after, done.before.values
+    text = re.sub(r"\{([^{}]+)\}", lambda found: values.get(found[1], found[0]), says.text)
+    shown = (page.text_of(0) if len(page) else "").replace(page.request, "")
+    held = page.where("value", lambda value: fold(value) == fold(text)) & ~page.has(State.EDITABLE)
+    if (includes(shown, text) or bool(held.any())) == says.present:
+        return None
+    if says.present:
+        return Unmet(f"the page should say “{shorten(text)}” now, and it does not")
+    return Unmet(f"the page says “{shorten(text)}”, which it must not", True, True)

@@ -1,0 +1,52 @@
+"""The one place where a run is held to its expectations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from dsl import expectations as checks
+from dsl.actions import Action
+from dsl.expectations import Expectation
+from dsl.forms import Scene
+from learners.expectations import changes, entries, inputs, replies, subjects, values
+from learners.expectations.moments import Aiming, Following, Holding, Moment, Sending, Starting, Unmet
+
+# In order of precedence: a refusal says more than the confirmation that it kept away.
+_VERIFIERS: dict[tuple[type, type], Callable[[Any, Any], Unmet | None]] = {
+    (Starting, checks.Uses): inputs.is_used,
+    (Aiming, checks.StandsAlone): subjects.stands_alone,
+    (Aiming, checks.Names): subjects.is_named,
+    (Aiming, checks.Reads): values.is_as_taught,
+    (Aiming, checks.Written): entries.can_be_written,
+    (Holding, checks.Keeps): entries.is_kept,
+    (Sending, checks.NoError): replies.no_error_yet,
+    (Following, checks.NoError): replies.no_error,
+    (Following, checks.NoQuestion): replies.no_question,
+    (Following, checks.Confirmed): replies.is_confirmed,
+    (Following, checks.Sends): changes.was_sent,
+    (Following, checks.RecordChanges): changes.record_has_changed,
+    (Following, checks.Shows): changes.is_shown,
+    (Following, checks.Leaves): changes.has_left,
+    (Following, checks.Changes): changes.has_changed,
+    (Following, checks.Says): replies.is_said,
+}
+
+
+def unmet(expected: Iterable[Expectation], moment: Moment) -> Unmet | None:
+    """What is most amiss at this moment. An expectation that is not due then is passed over."""
+    order = list(_VERIFIERS)
+    due = [(key, one) for one in expected if (key := (type(moment), type(one))) in _VERIFIERS]
+    found = (_VERIFIERS[key](one, moment) for key, one in sorted(due, key=lambda pair: order.index(pair[0])))
+    return next(filter(None, found), None)
+
+
+def adapted(expected: Iterable[Expectation], scene: Scene, action: Action) -> tuple[Scene, Action]:
+    """An action with its text as the page wants it, and a scene in which what it reads is whole and not struck out."""
+    for one in expected:
+        if isinstance(one, checks.Written):
+            action = replace(action, text=entries.respelt(one, scene.page, action) or action.text)
+        elif isinstance(one, checks.Reads) and (page := values.legible(one, scene.page, action)) is not scene.page:
+            scene = replace(scene, page=page)
+    return scene, action

@@ -1,0 +1,31 @@
+// A page may be drawn before its script has started. Input would then be lost, or wiped when the script does start.
+
+const STARTING = 10000; // after loading, the time in which a script may yet start
+const UNTRACED = 2000; // for code that is fetched in ways that cannot be seen
+const BUTTON = "button, input[type=button], input[type=submit], [role=button]";
+
+/** Whether nothing at all would come of pressing a button. */
+function isDeaf(button) {
+  const form = button.type === "submit" ? button.form : null;
+  if (button.matches("a[href], [type=reset], [popovertarget], [commandfor], [formaction]")) return false;
+  if (form && (form.hasAttribute("action") || form.hasAttribute("method"))) return false;
+  for (let node = button; node; node = parentOf(node)) {
+    if (pressable.has(node) || node.onclick || node.onmousedown || node.onpointerdown || node.onmouseup) return false;
+    if (form && (submittable.has(node) || node.onsubmit)) return false;
+  }
+  return !(pressable.has(document) || document.onclick || (form && (submittable.has(document) || submittable.has(form))));
+}
+
+/** Wait while the page is still starting, and the button that is to be pressed, or else every button, is deaf. */
+async function wakefulness(element) {
+  const pressed = element.matches(BUTTON);
+  const asleep = () => {
+    const buttons = pressed ? [element] : [...document.querySelectorAll(BUTTON)];
+    return element.isConnected && buttons.length && buttons.every(isDeaf);
+  };
+  for (let lastSign = loadedAt; now() < loadedAt + STARTING && !scriptless; await pause(20)) {
+    if ([...jobs].some((job) => job.loading && (job.kind === "read" || isDue(job)))) lastSign = now();
+    const patience = pressed && document.querySelector("script[src], script[type=module]") ? UNTRACED : 0;
+    if (now() > lastSign + patience + TICK / 10 || !asleep()) return;
+  }
+}
