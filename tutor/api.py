@@ -176,6 +176,7 @@ def teach(
     backend: str | None = None,
     headless: bool = True,
     storage: File | None = None,
+    login: File | None = None,
 ) -> TaughtTask:
     """Teach from a lesson: a path, or a string of its lines. A step that cannot be replayed gives a warning."""
     if isinstance(lesson, str) and not (lesson.endswith((".lesson", ".txt")) and "\n" not in lesson):
@@ -183,7 +184,9 @@ def teach(
     else:
         source, text = str(lesson), lessons.read(Path(lesson))
     lines, session = parse_lesson(text, source), Session(address(url), backend=backend)
-    taught = wait_for(teach_lesson(session, lines, None, source=source, headless=headless, storage=_path(storage)))
+    taught = wait_for(
+        teach_lesson(session, lines, None, source=source, headless=headless, storage=_path(storage), login=_path(login))
+    )
     for warning in taught.warnings:
         warnings.warn(warning, stacklevel=2)
     return TaughtTask(taught.session)

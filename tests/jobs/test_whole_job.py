@@ -104,6 +104,15 @@ async def test_every_record_ends_right_once(folder, office, monkeypatch):
     assert [(result.status, len(result.files)) for result in later] == [("done", 1)] * 2
 
 
+def test_a_task_is_taught_from_behind_the_login(folder, office):
+    (folder / "total.lesson").write_text(
+        "Find Wen Li\n/call find.json 'customer=Wen Li'\nNote the total\n/read '#total' total"
+    )
+    taught = run(f"teach {office.url} --script total.lesson -o total.json --login login.json")
+    assert (taught.returncode, office.sign_ins) == (0, 1)
+    assert "do the task “find” with “Wen Li” as customer" in taught.stdout
+
+
 def test_a_refused_login_halts_the_batch_with_nothing_done(folder, office):
     done = run(f"{JOB} --json --jobs 2 --secret password=not-the-one-3")
     assert (done.returncode, office.sign_ins, office.changes) == (1, 1, [])

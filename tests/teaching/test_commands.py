@@ -210,3 +210,10 @@ async def test_the_last_action_is_kept_when_teaching_ends_as_an_earlier_one_is_b
         await teaching.tab._windows.newest.click("#b")
         asyncio.get_running_loop().call_soon(ended.set)
     assert len(store.load(teaching.path).cells[0].shown) == 2
+
+
+async def test_undo_reopens_a_step_that_is_left_without_its_action(teaching_on):
+    async with teaching_on() as teaching:
+        for line in "Edit Bo", "/click '#ann'", "Save", "/undo", "/undo", "/click '#bo'":
+            await execute(teaching, line)
+        assert [(cell.sentence, len(cell.shown)) for cell in teaching.session.cells] == [("Edit Bo", 1)]

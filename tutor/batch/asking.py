@@ -17,12 +17,14 @@ from tutor.repl.watchers import AskingWatcher
 class Asker(AskingWatcher):
     def __init__(self, options: Options, backend: str | None, report: Report) -> None:
         super().__init__(options.session, backend, step=options.step)
-        self._report, self._mending = report, options.mend
+        self._report = report
+        # The notebook can do more than choose, and a table of what rows would do lists the doubtful ones.
+        self._silent = options.mend or (options.dry_run and options.work.sheet is not None)
         self._doubted: set[Step] = set()
 
     async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
-        if self._mending:
-            return None  # the notebook will open, which can do more than choose
+        if self._silent:
+            return None
         self._doubted.add(step)
         with self._report.paused():
             return await super().doubt(step, ranking, scene)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from shutil import get_terminal_size
 
 from sessions.journal import Journal
 from sessions.results import Result
@@ -103,7 +104,8 @@ def _close(plan: Plan, batch: Batch, report: Report) -> None:
     if batch.brake.halt and len(batch.results) < len(plan.work.rows):
         note(f"Halted: {batch.brake.halt}. Once that is put right, the same command goes on.")
     if report.tabled:
-        tell("\n".join(tables.dry_run(batch.results, dict(enumerate(plan.inputs, 1)))))
+        room = get_terminal_size().columns if sys.stdout.isatty() else 0
+        tell("\n".join(tables.dry_run(batch.results, dict(enumerate(plan.inputs, 1)), room)))
     if options.dry_run:
         sent = any(result.acted for result in batch.results)
         note(f"This was a dry run{', but the page sent something to the site on the way' if sent else ''}.")

@@ -6,23 +6,26 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
+from textwrap import wrap
 
 from dsl.text import shorten
 from sessions.results import Result
 from tutor.printing import plain
 
 _VALUE = 30  # characters of an input that are shown
+_NARROWEST = 30
 
 
-def aligned(lines: Sequence[Sequence[str]]) -> Iterator[str]:
+def aligned(lines: Sequence[Sequence[str]], room: int = 0) -> Iterator[str]:
+    """With `room`, the last column is folded to fit that width."""
     from rich.cells import cell_len  # most runs print no table
 
     cells = [[" ".join(plain(cell).split()) for cell in line] for line in lines]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for line in cells:
-        yield "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)
-        ).rstrip()
+    for *first, last in cells:
+        start = "".join(cell + " " * (width + 2 - cell_len(cell)) for cell, width in zip(first, widths, strict=False))
+        folded = wrap(last, room - cell_len(start)) if room - cell_len(start) >= _NARROWEST else [last]
+        yield from ((" " * cell_len(start) if k else start) + piece for k, piece in enumerate(folded or [""]))
 
 
 def outputs(read: Mapping[str, str | list[str]]) -> Iterator[str]:
@@ -35,7 +38,7 @@ def outputs(read: Mapping[str, str | list[str]]) -> Iterator[str]:
         yield from aligned([list(lists), *zip_longest(*lists.values(), fillvalue="")])
 
 
-def dry_run(results: Sequence[Result], inputs: Mapping[int, Mapping[str, str]]) -> Iterator[str]:
+def dry_run(results: Sequence[Result], inputs: Mapping[int, Mapping[str, str]], room: int = 0) -> Iterator[str]:
     """The rows that would stop come first, and then those whose course is the rarest. `inputs` are by row."""
     courses = {result.row: _course(result, inputs[result.row]) for result in results}
     counts = Counter(courses.values())
@@ -46,7 +49,7 @@ def dry_run(results: Sequence[Result], inputs: Mapping[int, Mapping[str, str]]) 
         mark = "stops" if _would_stop(result) else "differs" if counts[courses[result.row]] < usual else ""
         values = (shorten(inputs[result.row].get(name, ""), _VALUE) for name in names)
         lines.append([mark, str(result.row), *values, _would(result)])
-    return aligned(lines)
+    return aligned(lines, room)
 
 
 def _would_stop(result: Result) -> bool:
@@ -69,4 +72,4 @@ def _course(result: Result, values: Mapping[str, str]) -> str:
     said = "\n".join([result.status, *result.planned, *([result.reason] if _would_stop(result) else [])])
     for value in sorted(filter(None, values.values()), key=len, reverse=True):
         said = said.replace(value, "")
-    return re.sub(r"“[^”]*”|\d+", "", said)
+    return re.sub(r"“[^”]*”| \(row \d+\)|\d+", "", said)

@@ -104,6 +104,10 @@ class TabWorker:
             await self._discard()
             return cut_off(row, Secrets(row.hidden).hide(cause), perf_counter() - start)
         witness.listen()
+        if job.dry_run:  # or the real run's would be the second of their names
+            for path in outcome.files:
+                path.unlink(missing_ok=True)
+            outcome = replace(outcome, files=())
         trouble = trouble_of(row, outcome, witness)
         outcome = replace(outcome, acted=worked(outcome, witness, trouble))
         if logins:

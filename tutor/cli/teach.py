@@ -26,16 +26,23 @@ def teach(
     backend: BackendOption = None,
     headless: HeadlessOption = False,
     storage: StorageOption = None,
+    login: Annotated[Path | None, typer.Option(metavar="SESSION.json", help="Sign in with this task first.")] = None,
 ) -> None:
     """Show a task once, and say why you do each step."""
     if script:
-        _from_lesson(url, script, output, backend, headless, storage)
+        _from_lesson(url, script, output, backend, headless, storage, login)
     else:
-        in_notebook(url, output, backend, headless, storage)
+        in_notebook(url, output, backend, headless, storage, login=login)
 
 
 def _from_lesson(
-    url: str, script: Path, output: Path | None, backend: str | None, headless: bool, storage: Path | None
+    url: str,
+    script: Path,
+    output: Path | None,
+    backend: str | None,
+    headless: bool,
+    storage: Path | None,
+    login: Path | None,
 ) -> None:
     import asyncio
 
@@ -48,7 +55,9 @@ def _from_lesson(
     session, path = starting_point(url, output, backend)
     if path.exists() and path.samefile(script):  # one of sentences alone looks like any text
         raise TutorError(f"{path} is a lesson, so it is not replaced. Name another file.")
-    taught = asyncio.run(teach_lesson(session, lines, path, source=str(script), headless=headless, storage=storage))
+    taught = asyncio.run(
+        teach_lesson(session, lines, path, source=str(script), headless=headless, storage=storage, login=login)
+    )
     tell("\n".join(summary(taught.session)))
     for warning in taught.warnings:
         note(f"Warning: {warning}")
@@ -56,7 +65,14 @@ def _from_lesson(
 
 
 def in_notebook(
-    url: str, output: Path | None, backend: str | None, headless: bool, storage: Path | None, *, repl: bool = False
+    url: str,
+    output: Path | None,
+    backend: str | None,
+    headless: bool,
+    storage: Path | None,
+    *,
+    repl: bool = False,
+    login: Path | None = None,
 ) -> None:
     import asyncio
 
@@ -69,7 +85,7 @@ def in_notebook(
 
     async def run() -> str:
         loading = asyncio.create_task(asyncio.to_thread(_front_end, repl))  # while the browser starts
-        async with open_teaching(session, path, headless=headless, storage=storage) as teaching:
+        async with open_teaching(session, path, headless=headless, storage=storage, login=login) as teaching:
             await (await loading)(teaching)
         return farewell(teaching)
 

@@ -48,16 +48,17 @@ async def offer(session: Session, step: Step, scene: Scene, action: Action, by: 
     return amended if await one_key("y keeps it, n is for this once:", {"y", "n", ENTER}, "n") == "y" else None
 
 
-async def hand_over(errand: str, tab: Tab) -> bool:
-    async def wait(request: str) -> bool:
-        tell(request)
-        return await one_key("Enter when it is done, or q to stop:", {ENTER, "q"}, "q") == ENTER
+class HandingOver(Watcher):
+    async def hand_over(self, errand: str, tab: Tab) -> bool:
+        async def wait(request: str) -> bool:
+            tell(request)
+            return await one_key("Enter when it is done, or q to stop:", {ENTER, "q"}, "q") == ENTER
 
-    drop_typed_ahead()
-    return await handing.hand_over(errand, tab, wait, unseen_text)
+        drop_typed_ahead()
+        return await handing.hand_over(errand, tab, wait, unseen_text)
 
 
-class AskingWatcher(Watcher):
+class AskingWatcher(HandingOver):
     """For `tutor replay`. One may serve several workers, whose questions then take turns."""
 
     def __init__(self, path: Path, backend: str | None = None, *, step: bool = False) -> None:
@@ -89,7 +90,7 @@ class AskingWatcher(Watcher):
 
     async def hand_over(self, errand: str, tab: Tab) -> bool:
         async with self._terminal:
-            return await hand_over(errand, tab)
+            return await super().hand_over(errand, tab)
 
     async def after(self, step: Step, scene: Scene, action: Action) -> None:
         """An answer is offered for keeping only once it has worked."""
@@ -107,7 +108,7 @@ class AskingWatcher(Watcher):
                 tell(f"Saved {self._path}.")
 
 
-class ReplWatcher(Watcher):
+class ReplWatcher(HandingOver):
     """For the REPL's own runs, where a kept answer is a change like any other, and can be undone."""
 
     def __init__(self, teaching: Teaching) -> None:
@@ -115,9 +116,6 @@ class ReplWatcher(Watcher):
 
     async def after(self, step: Step, scene: Scene, action: Action) -> None:
         tell(f"  {describe(action, scene.page)}")
-
-    async def hand_over(self, errand: str, tab: Tab) -> bool:
-        return await hand_over(errand, tab)
 
     async def doubt(self, step: Step, ranking: Ranking, scene: Scene) -> Action | None:
         teaching, action = self._teaching, await ask(step, ranking, scene)

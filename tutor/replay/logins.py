@@ -52,7 +52,7 @@ class Logins:
     """With no `login`, the person is asked to do it. A login is held in memory only."""
 
     def __init__(self, login: Login | None, new_tab: Callable[[], Awaitable[Tab]], person: Watcher | None) -> None:
-        self._login, self._new_tab, self._person = login, new_tab, person or Watcher()
+        self._login, self._new_tab, self.person = login, new_tab, person or Watcher()
         self._sites: dict[str, _Site] = {}
         self._held: WeakKeyDictionary[Tab, StorageState] = WeakKeyDictionary()
         self.secrets: dict[str, str] = {}
@@ -85,19 +85,19 @@ class Logins:
         return self._sites.setdefault(urlsplit(url).netloc, _Site())
 
     async def _by_hand(self, tab: Tab) -> StorageState:
-        if not await self._person.hand_over(_BY_HAND, tab):
+        if not await self.person.hand_over(_BY_HAND, tab):
             raise TutorError("nobody signed in")
         return await tab.storage()
 
     async def _by_task(self, login: Login, url: str) -> StorageState:
         tab, given = await self._new_tab(), login.given(url)
         try:
-            outcome = await run(login.task, tab, given, login.backend, watcher=_OnlyHandingOver(self._person))
+            outcome = await run(login.task, tab, given, login.backend, watcher=_OnlyHandingOver(self.person))
             self.secrets |= {f"login_{name}": value for name, value in outcome.secrets.items()}
             await tab.quiet(PATIENCE)
             page, fault = await tab.observe(), outcome.reason
             if errand := gates.challenge(page):
-                if await self._person.hand_over(errand, tab):
+                if await self.person.hand_over(errand, tab):
                     await tab.quiet(PATIENCE)
                     page, fault = await tab.observe(), ""
                 elif errand == gates.CODE:

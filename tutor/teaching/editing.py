@@ -52,6 +52,9 @@ class Editor:
         """Of the notebook only: what was done in the browser stays done."""
         async with self._teaching.turn("learning"):
             await self._teaching.notebook.undo()
+            cells = self._teaching.session.cells
+            if self._teaching.open_cell is None and cells and not cells[-1].shown:
+                self._open(cells[-1].id)  # it is waiting for its action again
 
     async def redo(self) -> None:
         async with self._teaching.turn("learning"):

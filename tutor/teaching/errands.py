@@ -15,7 +15,7 @@ from dsl.forms import Form
 from dsl.operators.errands import whole_address
 from dsl.tasks import Reading, Step, Task
 from sessions.session import Session
-from tutor.replay import Given, needs, run
+from tutor.replay import Given, needs
 from tutor.replay.called import check_calls, load_called, secret_names
 from tutor.teaching.handing import can_hand_over
 from tutor.teaching.notebook import Spot
@@ -67,7 +67,7 @@ class Errands:
             form = Form("call", str(file), *(word for pair in given.items() for word in pair))
             task = Task((Step((), "", (Reading(form, 1.0),)),))
             start = Given(None, secrets.reveal(teaching.scene.request), {}, dict(secrets), teaching.session.origins)
-            outcome = await run(task, teaching.tab, start, teaching.backend, watcher=teaching.runner.watcher)
+            outcome = await teaching.runner.run(task, start)
             teaching.inputs.adopt(outcome.secrets)
             after = await teaching.look()
             if outcome.status != "done":

@@ -7,15 +7,21 @@ import shlex
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from dsl.errors import TutorError
+from learners.gates import wants_sign_in
 from sessions import store
 from sessions.files import unused
 from sessions.outputs import SESSION, check_output
 from sessions.secrets import Secrets
 from sessions.session import Session
+from tutor.batch.helping import load_login
+from tutor.batch.options import Work
 from tutor.browser import has_display, launch
+from tutor.replay import Watcher
+from tutor.replay.logins import Logins
 from tutor.teaching.core import Teaching
 from tutor.teaching.views import idle_inputs, warnings
 
@@ -69,9 +75,19 @@ def farewell(teaching: Teaching) -> str:
     if not teaching.path or not session.cells:
         return "Nothing was taught."
     inputs = [word for name, value in session.inputs.items() for word in ("--input", f"{name}={value}")]
-    command = shlex.join(["tutor", "replay", str(teaching.path), *inputs])
+    login = ["--login", str(teaching.runner.login)] if teaching.runner.login else []
+    command = shlex.join(["tutor", "replay", str(teaching.path), *inputs, *login])
     found = [f"Warning: {warning}" for warning in warnings(session) + idle_inputs(session)]
-    return "\n".join([*found, f"Saved {teaching.path}. To run it:", f"  {command}"])
+    lines = [*found, f"Saved {teaching.path}. To run it:", f"  {command}"]
+    if not login and _only_signs_in(teaching):
+        lines.append(f"To teach or replay other tasks signed in, add: --login {shlex.quote(str(teaching.path))}")
+    return "\n".join(lines)
+
+
+def _only_signs_in(teaching: Teaching) -> bool:
+    steps = list(teaching.session.task.steps())
+    at_the_gate = all(step.habits.signed_in is False for step in steps)
+    return bool(steps and teaching.session.secrets) and at_the_gate and not wants_sign_in(teaching.page)
 
 
 @asynccontextmanager
@@ -82,10 +98,24 @@ async def open_teaching(
     headless: bool = False,
     storage: Path | None = None,
     interactive: bool = True,
+    login: Path | None = None,
 ) -> AsyncIterator[Teaching]:
-    """With no display the browser is headless. The session is saved over whatever is at `path`."""
-    async with (
-        launch(headless=headless or not has_display()) as browser,
-        Teaching(session, await browser.tab(storage), path, interactive=interactive) as teaching,
-    ):
-        yield teaching
+    """With no display the browser is headless. The session is saved over whatever is at `path`.
+
+    `login` is a task that signs in, first and whenever a run finds itself signed out.
+    """
+    signing = None if login is None else load_login(login, session, Work(), ask=interactive)[0]
+    async with launch(headless=headless or not has_display()) as browser:
+        teaching = Teaching(session, await browser.tab(storage), path, interactive=interactive)
+        if signing:
+            teaching.runner.login = login
+            await teaching.runner.sign_in(Logins(signing, partial(browser.tab, storage), _at_the_terminal(interactive)))
+        async with teaching:
+            yield teaching
+
+
+def _at_the_terminal(interactive: bool) -> Watcher | None:
+    """No front end has the terminal yet, and a login may want a one-time code."""
+    from tutor.repl.watchers import HandingOver
+
+    return HandingOver() if interactive else None

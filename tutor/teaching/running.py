@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dsl.errors import TutorError
 from dsl.tasks import Node, Task, walk
 from sessions import edits
 from tutor.replay import Given, Outcome, Watcher, needs, run
+from tutor.replay.logins import Logins, SigningIn
+from tutor.replay.outcome import SignedOut
 
 if TYPE_CHECKING:
     from tutor.teaching.core import Teaching
@@ -21,6 +24,24 @@ class Runner:
     def __init__(self, teaching: Teaching) -> None:
         self._teaching, self._notebook = teaching, teaching.notebook
         self.watcher: Watcher | None = None  # the front end's, for runs that are given none
+        self.login: Path | None = None  # the task that signs in
+        self._logins: Logins | None = None
+
+    async def sign_in(self, logins: Logins) -> None:
+        """Now, and again for any run that finds itself signed out."""
+        try:
+            await logins.sign_in(self._teaching.tab, self._notebook.session.url)
+        except SignedOut as error:
+            raise TutorError(error.reason.removeprefix("you are signed out, and ")) from None
+        self._logins, logins.person = logins, Watcher()
+
+    async def run(self, task: Task, given: Given, watcher: Watcher | None = None) -> Outcome:
+        """Any task, in the teaching tab."""
+        teaching, watcher = self._teaching, watcher or self.watcher
+        if self._logins and watcher:
+            self._logins.person = watcher
+        rescue = SigningIn(self._logins, self._notebook.session.url)
+        return await run(task, teaching.tab, given, teaching.backend, watcher=watcher, rescue=rescue)
 
     async def one(self, cell: int, watcher: Watcher | None = None) -> Outcome:
         """On the page as it is."""
@@ -36,14 +57,14 @@ class Runner:
         return await self._run({cell.id for cell in self._notebook.session.cells}, watcher, reopen=True)
 
     async def _run(self, cells: Collection[int], watcher: Watcher | None, *, reopen: bool = False) -> Outcome:
-        teaching, notebook, watcher = self._teaching, self._notebook, watcher or self.watcher
+        teaching, notebook = self._teaching, self._notebook
         teaching.refuse_while_mending()
         async with teaching.turn("running"):
             whole = await notebook.learned()
             task = Task(tuple(node for node in whole.body if reopen or _cells(node) & set(cells)), whole.request)
             if not task.body:
                 raise TutorError("There is no step to run there.")
-            outcome = await run(task, teaching.tab, self._given(task, reopen), notebook.backend, watcher=watcher)
+            outcome = await self.run(task, self._given(task, reopen), watcher)
             teaching.inputs.adopt(outcome.secrets)
             ran = {cell for node in task.body for cell in _cells(node)} | set(cells)
             if outcome.status != "done":

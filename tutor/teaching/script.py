@@ -42,9 +42,10 @@ async def teach_lesson(
     source: str = "The lesson",
     headless: bool = True,
     storage: Path | None = None,
+    login: Path | None = None,
 ) -> Taught:
     """Follow a lesson in a new browser. Only a finished one is saved, and what it replaces is kept as a backup."""
-    async with open_teaching(session, headless=headless, storage=storage, interactive=False) as teaching:
+    async with open_teaching(session, headless=headless, storage=storage, interactive=False, login=login) as teaching:
         teaching.errands.saved_as = path
         found, backup = await follow(teaching, lines, source), None
         if path and path.exists():

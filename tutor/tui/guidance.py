@@ -8,6 +8,7 @@ from textual.content import Content
 
 from dsl.english import describe
 from dsl.text import shorten
+from learners.gates import wants_sign_in
 from sessions import edits
 from tutor.teaching import COMMANDS, Teaching
 from tutor.teaching.language import answer_keys
@@ -108,6 +109,8 @@ def next_move(teaching: Teaching, line: str, *, pointing: str, on_page: bool, ca
         return _advice("Now say why you did that.")
     if teaching.open_cell is not None and not edits.find(teaching.session, teaching.open_cell).shown:
         return _advice("Now show it.", ("tab", "use the Page pane"), *go)
+    if not teaching.session.cells and wants_sign_in(teaching.page):
+        return _advice("Teach signing in as a task of its own. Then start other tasks with --login and its file.")
     if not teaching.session.cells:
         return _advice("Say what you do first, and why.", ("^n", "name what changes between runs"))
     if teaching.session.stale:
