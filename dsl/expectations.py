@@ -113,6 +113,11 @@ class Sends(_Expectation, frozen=True, tag="sends"):
         return "something is sent to the site"
 
 
+class Downloads(_Expectation, frozen=True, tag="downloads"):
+    def __str__(self) -> str:
+        return "a file is downloaded"
+
+
 class Changes(_Expectation, frozen=True, tag="changes"):
     """If `lasting`, the page may not end as it began, even though something was sent."""
 
@@ -166,6 +171,7 @@ Expectation = (
     | NoQuestion
     | Confirmed
     | Sends
+    | Downloads
     | Changes
     | RecordChanges
     | Shows

@@ -11,7 +11,7 @@ from dsl.inverse import guesses
 from dsl.structure import caption, fields, first_class, interactive, targets
 from dsl.tasks import Habits
 from dsl.text import bare, code_words
-from learners import gates
+from learners import gates, notices
 from learners.acting import Reach, may_commit, reach_of
 from learners.alignment import Move
 from learners.expectations.learning import expectations_of
@@ -24,6 +24,8 @@ RIVALS = 80
 def habits_of(move: Move, later: Sequence[Move]) -> Habits:
     page, target = move.page, move.target
     reach = Reach.ACTS if move.shown.sent else reach_of(move.action, page, move.shown.after)
+    if move.shown.saved and not move.shown.sent and move.shown.after and notices.says_the_same(page, move.shown.after):
+        reach = Reach.SHOWS  # it only fetched a file
     return Habits(
         name=move.name if target >= 0 and interactive(page)[target] and len(move.name) <= 80 else "",
         ties=_ties(move) if target >= 0 else (),

@@ -19,6 +19,7 @@ class Shown:
     action: Action
     after: Page | None = None  # once the action had had its effect
     sent: bool = False  # whether it caused a request other than a GET
+    saved: bool = False  # whether it brought a file
 
 
 @dataclass(frozen=True)

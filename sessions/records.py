@@ -36,6 +36,7 @@ class ShownRecord(Record, frozen=True):
     got: Named = ()
     after: str | None = None
     sent: bool = False
+    saved: bool = False
     request: str = ""
     values: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
     detail: Position | None = None  # in a file: the place of the rest of it, in the private part
@@ -127,6 +128,7 @@ def _cell_records(session: Session, pages: dict[str, PageRecord]) -> list[CellRe
                 page=key(one.scene.page),
                 after=None if one.after is None else key(one.after),
                 sent=one.sent,
+                saved=one.saved,
                 request=one.scene.request,
                 values=dict(one.scene.values),
                 **vars(one.action),
@@ -228,6 +230,7 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
                 Action(one.verb, one.target, one.text, one.onto, one.checked, one.attribute, one.given, one.got),
                 None if one.after is None else page(one.after),
                 one.sent,
+                one.saved,
             )
             for one in records
         )

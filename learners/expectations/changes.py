@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dsl.expectations import Changes, Confirmed, Expectation, Leaves, RecordChanges, Sends, Shows
+from dsl.expectations import Changes, Confirmed, Downloads, Expectation, Leaves, RecordChanges, Sends, Shows
 from dsl.inverse import attempt, known
 from dsl.operators.navigation import onward, pagers
 from dsl.page import Page, State
@@ -20,6 +20,10 @@ from learners.expectations.moments import Following, Unmet
 from learners.expectations.replies import has_own_confirmation
 from learners.expectations.spelling import names
 from learners.expectations.subjects import is_telling, plain_texts
+
+
+def has_downloaded(_: Downloads, done: Following) -> Unmet | None:
+    return None if done.effect.downloads else Unmet("no file came, though in the lesson one did")
 
 
 def was_sent(_: Sends, done: Following) -> Unmet | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from dsl.expectations import Expectation, Sends
+from dsl.expectations import Downloads, Expectation, Sends
 from learners.acting import Reach
 from learners.alignment import Move
 from learners.expectations import changes, entries, replies, subjects, values
@@ -24,6 +24,7 @@ def _learned(move: Move, later: Sequence[Move], reach: Reach) -> Iterator[Expect
         yield values.kind_read(move)
         yield entries.style_typed(move)
         yield entries.keeping(move, later)
+    yield Downloads() if move.shown.saved else None
     if reach is Reach.MAY_ACT:
         yield replies.errors_seen(move, plain=True)
     if reach is not Reach.ACTS:

@@ -26,6 +26,7 @@ _VERIFIERS: dict[tuple[type, type], Callable[[Any, Any], Unmet | None]] = {
     (Following, checks.NoQuestion): replies.no_question,
     (Following, checks.Confirmed): replies.is_confirmed,
     (Following, checks.Sends): changes.was_sent,
+    (Following, checks.Downloads): changes.has_downloaded,
     (Following, checks.RecordChanges): changes.record_has_changed,
     (Following, checks.Shows): changes.is_shown,
     (Following, checks.Leaves): changes.has_left,

@@ -22,7 +22,7 @@ from tutor.demo.shop import PASSWORD
 from tutor.replay import Given
 
 ROOT = Path(tutor.__file__).parents[1]
-SHEET = "customer,tracking\nIda Okafor,T-1\nWen Li,T-2\nTomás Reyes,\nPat O'Hare,T-4\nMara Quinn,T-5\n"
+SHEET = "customer,tracking\nIda Okafor,T-1\nWen Li,T-2\nTomás Reyes,T-3\nPat O'Hare,T-4\nMara Quinn,T-5\n"
 JOB = "replay ship.json --each today.csv --login login.json --downloads files"
 
 
@@ -95,13 +95,14 @@ async def test_every_record_ends_right_once(folder, office, monkeypatch):
         assert (line["status"], saved.name) == ("done", f"row {number} - {line['customer']} - invoice.txt")
         assert line["customer"] in saved.read_text(encoding="utf-8")
     assert len(list((folder / "files").iterdir())) == len(results) == 5
+    assert ["Nothing was changed" in line["what happened"] for line in results] == [False, False, True, False, False]
     assert "Mended" in results[3]["what happened"]
     assert not [path for path in folder.rglob("*") if path.is_file() and PASSWORD.encode() in path.read_bytes()]
 
     again = tutor.load("ship.json").replay_each
-    names = [{"customer": name, "tracking": ""} for name in ("Pat O'Hare", "Wen Li")]
+    names = [{"customer": name, "tracking": "T-9"} for name in ("Pat O'Hare", "Wen Li")]
     later = await asyncio.to_thread(again, names, login="login.json", downloads="files")
-    assert [(result.status, len(result.files)) for result in later] == [("done", 1)] * 2
+    assert [(result.status, result.acted, len(result.files)) for result in later] == [("done", False, 1)] * 2
 
 
 def test_a_task_is_taught_from_behind_the_login(folder, office):
@@ -127,7 +128,7 @@ def test_a_dry_run_is_one_table_with_the_odd_rows_first(folder, office):
     assert heading.split() == ["row", "customer", "tracking", "would"]
     assert [line.split()[:2] for line in lines[:3]] == [["stops", "6"], ["differs", "3"], ["1", "Ida"]]
     assert "type “T-1” → Tracking number; click Mark as shipped" in lines[2]
-    assert (len(lines), office.changes) == (6, [])
+    assert (len(lines), office.changes, list(folder.glob("files/*"))) == (6, [], [])
 
 
 def test_the_daily_run_of_the_manual_needs_no_environment(folder, office, tmp_path):
@@ -136,7 +137,6 @@ def test_the_daily_run_of_the_manual_needs_no_environment(folder, office, tmp_pa
     homes = " ".join(f"{name}={shlex.quote(os.environ[name])}" for name in os.environ if name.startswith("XDG_"))
     launcher.write_text(f'#!/bin/sh\n{homes} PYTHONPATH={ROOT} exec {shlex.join(command(""))} "$@"\n')
     launcher.chmod(0o700)
-    (folder / "today.csv").write_text(SHEET.replace("Reyes,", "Reyes,T-3"), encoding="utf-8")
     (folder / "password").write_text(f"{PASSWORD}\n")
     script = script.replace("/srv/orders", str(folder)).replace("/opt/tutor/bin/tutor", str(launcher))
     for _ in range(2):

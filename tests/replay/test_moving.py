@@ -136,3 +136,13 @@ async def test_the_browsers_own_buttons_are_recorded(tab, site):
         shown = [one.action for cell in teaching.session.cells for one in cell.shown]
     assert [action.verb for action in shown] == ["click", "back", "forward", "goto", "click", "back"]
     assert shown[3].text == f"{site.origin}/own"
+
+
+async def test_a_file_that_came_in_the_lesson_must_come_and_is_no_change(chore, site):
+    site.page("a,b", "/report", {"Content-Disposition": "attachment; filename=report.csv"})
+    await chore.teach("<a href=/report>Export</a>", "Export the report\n/click a")
+    assert await chore.replay() == ("done", [])
+    assert ([path.read_text() for path in chore.outcome.files], chore.outcome.acted) == (["a,b"], False)
+    site.page("<p>It is being prepared.", "/report")
+    assert await chore.replay() == ("unsure", [])
+    assert "no file came" in chore.outcome.reason

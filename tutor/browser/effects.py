@@ -155,9 +155,12 @@ class Aftermath:
         while self._answers:
             if (response := self._answers.pop()).request in self._ours():
                 self._requests[response.request] = await denial_in(response)
-        while windows.downloads:
-            await self._keep(windows.downloads.pop(0))
+        await self.keep_downloads()
         return report
+
+    async def keep_downloads(self) -> None:
+        while self._windows.downloads:
+            await self._keep(self._windows.downloads.pop(0))
 
     def _left(self) -> float:
         return max(0.0, self._deadline - monotonic())

@@ -126,6 +126,15 @@ class Tab:
             return await self._watch(history.move(self._windows, aftermath, action), aftermath)
         return await self._watch(Hand(self._windows, self._observer, aftermath, action, page, vet).act(), aftermath)
 
+    async def keep_downloads(self) -> bool:
+        """Save the files that a person's own action has brought. Whether there were any."""
+        if not self._windows.downloads:
+            return False
+        aftermath = Aftermath(self._windows, self._place)
+        await aftermath.keep_downloads()
+        self.effects.append(aftermath.effect)
+        return bool(aftermath.effect.downloads)
+
     async def quiet(self, seconds: float) -> bool:
         """Wait until the requests and one-shot timers in flight have ended. Polling does not count."""
         windows, deadline = self._windows, monotonic() + seconds

@@ -7,7 +7,7 @@ from time import monotonic
 
 from dsl.actions import Action
 from dsl.english import describe
-from dsl.expectations import Confirmed, Expectation, NoError, NoQuestion, Says, Written
+from dsl.expectations import Confirmed, Downloads, Expectation, NoError, NoQuestion, Says, Written
 from dsl.forms import Scene
 from dsl.page import Page
 from dsl.tasks import Habits, Step
@@ -90,7 +90,7 @@ class Checker:
         entries = self._entries if sends else {}
         if sends or effect.navigated:
             self._entries, self._blank_form = {}, None
-        expected = step.habits.checks if commits else tuple(one for one in step.habits.checks if isinstance(one, Says))
+        expected = tuple(one for one in step.habits.checks if commits or isinstance(one, Says | Downloads))
         if not commits and (sends or effect.sent):
             expected += _OF_ANY_COMMIT if sends else (NoError(plain=True),)
         if asked := self._open:

@@ -193,12 +193,12 @@ class Teaching:
         page, row = await self.tab.pick()
         return await self.demonstrate(Action("read", row, name), page)
 
-    async def keep(self, page: Page, action: Action, after: Page, *, sent: bool = False) -> Spot:
+    async def keep(self, page: Page, action: Action, after: Page, *, sent: bool = False, saved: bool = False) -> Spot:
         """Keep an action that has been done. The pages and the action are the browser's own, secrets and all."""
         async with self.turn("learning"):
             self.inputs.notice_password(page, action)
             hide, session = self.notebook.secrets.hide_in, self.inputs.with_origin(page, action)
-            shown = Shown(self._scene_of(page), hide(action), hide(after), sent)
+            shown = Shown(self._scene_of(page), hide(action), hide(after), sent, saved)
             if self.example:
                 spot = self.example.match(session, shown)
                 session = self.example.add(session, spot, shown)
@@ -303,7 +303,8 @@ class Teaching:
                     raise TutorError("The page is asking a question. Answer it first, with /accept or /dismiss.")
                 await self.demonstrate_on("accept")
             page, action, effect = await hand.act(self.tab, aim, self.inputs.prepare)
-            return await self.keep(page, action, page if verb == "read" else await self.tab.observe(), sent=effect.sent)
+            after = page if verb == "read" else await self.tab.observe()
+            return await self.keep(page, action, after, sent=effect.sent, saved=bool(effect.downloads))
 
     def _scene_of(self, look: Page) -> Scene:
         session, hide = self.session, self.notebook.secrets.hide_in

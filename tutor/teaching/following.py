@@ -77,10 +77,11 @@ class Follower:
         teaching = self._teaching
         while self._waiting:
             recorded = self._waiting[0]
-            after = recorded.page_before
+            after, saved = recorded.page_before, False
             if len(self._waiting) == 1:
                 with suppress(TutorError):  # the action counts even if it closed the page
                     await teaching.tab.quiet(_EFFECT)
+                    saved = await teaching.tab.keep_downloads()
                     after = await teaching.tab.observe()
             self._waiting.popleft()
             following = self._waiting[0] if self._waiting and not self._waiting[0].amends else None
@@ -91,7 +92,7 @@ class Follower:
                 self._take_back()
             self._take_back = self._checkpoint()
             try:
-                await teaching.keep(recorded.page_before, recorded.action, after, sent=sent)
+                await teaching.keep(recorded.page_before, recorded.action, after, sent=sent, saved=saved)
             except TutorError as error:
                 teaching.tell(str(error))
 
