@@ -145,3 +145,34 @@ async def test_which_pages_are_for_signing_in(site, tab, html, wanted):
     await tab.open(site.page(html))
 
     assert gates.wants_sign_in(await tab.observe()) == wanted
+
+
+async def test_a_change_that_failed_leaves_no_point_to_go_on_from(site, tab):
+    def page(answer):
+        send = f"fetch('/pay', {{method: 'POST'}}).then(() => alert('{answer}'))"
+        return site.page(f'<button id=pay onclick="{send}">Pay</button> <button id=post>Post</button>')
+
+    task = await _taught(tab, page("It was paid."), "Pay\n/click '#pay'\nPost it\n/click '#post'")
+    outcome = await run(task, tab, Given(page("Error: the payment was refused.")), BACKEND)
+    assert (outcome.status, outcome.acted, outcome.resume) == ("failed", True, None)
+
+
+async def test_an_address_that_answers_with_a_sign_in_page_says_so(site, tab):
+    site.page("<h1>Report</h1>", "/report")
+    task = await _taught(tab, site.page("<h1>Home</h1>"), "/input code 200\nOpen the report\n/goto /report?status=200")
+    site.page(f"<h1>Sign in</h1>{FORM}", "/report")
+    outcome = await run(task, tab, Given(site.origin, values={"code": "403"}), BACKEND)
+    assert outcome.signed_out
+
+
+async def test_a_secret_goes_into_no_address_of_another_site(site, tab):
+    for path in "/key", "/away":
+        site.page("<h1>Here</h1>", path)
+    lesson = "/secret key k-7-taught\nLeave\n/click a\nGive the key\n/goto /key?k=k-7-taught"
+    task = await _taught(tab, site.page("<a href=/away>Leave</a>"), lesson)
+    assert "k-7" not in str(task)
+    for origin, status in (site.origin, "done"), (site.other_origin, "unsure"):
+        site.requests.clear()
+        url = site.page(f"<a href={origin}/away>Leave</a>")
+        assert (await run(task, tab, Given(url, secrets={"key": "k-8 new"}), BACKEND)).status == status
+        assert (("GET", "/key?k=k-8%20new") in site.requests) == (status == "done")

@@ -7,7 +7,7 @@ import pytest
 from dsl.errors import TutorError
 from sessions import store
 from sessions.transcript import as_lesson
-from tutor.teaching import COMMANDS, Change, completions, execute, help_text
+from tutor.teaching import COMMANDS, Change, completions, execute, for_history, help_text
 from tutor.teaching.opening import address, farewell, make_room, starting_point
 
 CHORE = ["/input name 'Bo Park'", "Edit the customer with that name", "/click #bo", "Save", "/click #save"]
@@ -217,3 +217,10 @@ async def test_undo_reopens_a_step_that_is_left_without_its_action(teaching_on):
         for line in "Edit Bo", "/click '#ann'", "Save", "/undo", "/undo", "/click '#bo'":
             await execute(teaching, line)
         assert [(cell.sentence, len(cell.shown)) for cell in teaching.session.cells] == [("Edit Bo", 1)]
+
+
+async def test_a_call_that_failed_is_kept_out_of_the_history(teaching_on):
+    async with teaching_on() as teaching:
+        with pytest.raises(TutorError, match="no such file"):
+            await execute(teaching, line := "/call lgoin.json pin=opensesame")
+        assert for_history(teaching, line) is None

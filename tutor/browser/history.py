@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from playwright.async_api import CDPSession, Error
 
@@ -64,38 +63,37 @@ class Trail:
         self._entries: list[int] = []
         self._index = 0
         self._by_page = False
+        self._known = False  # whether all that tutor did has been read, so that any change is a person's
         self._reading: asyncio.Task[None] | None = None
-        session.on("Page.frameNavigated", self._on_navigated)
-        session.on("Page.navigatedWithinDocument", self._on_navigated)
+        session.on("Page.frameNavigated", lambda _: self.catch_up())
+        session.on("Page.navigatedWithinDocument", lambda _: self.catch_up())
 
     def expect_own(self) -> None:
         """The page is moving through the history itself, as its own Back link does. That click is the action."""
         self._by_page = True
 
-    def catch_up(self, before: Page | None = None) -> asyncio.Task[None]:
-        own, self._by_page = self._by_page and before is not None, self._by_page and before is None
-        self._reading = asyncio.create_task(self._read(self._reading, None if own else before))
+    def catch_up(self) -> asyncio.Task[None]:
+        self._reading = asyncio.create_task(self._read(self._reading, self._moment()))
         return self._reading
-
-    def _on_navigated(self, event: dict[str, Any]) -> None:
-        self.catch_up(self._moment())
 
     async def _read(self, earlier: asyncio.Task[None] | None, before: Page | None) -> None:
         if earlier:
-            await earlier
+            await asyncio.wait([earlier])
+        self._known &= before is not None
         try:
             history = await self._session.send("Page.getNavigationHistory")
         except Error:  # the window has gone, or is between two documents
             return
         old, was, self._index = self._entries, self._index, history["currentIndex"]
         self._entries = [entry["id"] for entry in history["entries"]]
-        entry = history["entries"][self._index]
+        entry, known, self._known = history["entries"][self._index], self._known, True
         address = entry["userTypedURL"] or entry["url"]
-        if before is None:
+        steps = old.index(entry["id"]) - was if entry["id"] in old else None
+        by_page, self._by_page = self._by_page, self._by_page and steps == 0
+        if before is None or not known:
             return
-        if entry["id"] in old:
-            steps = old.index(entry["id"]) - was
+        if steps and not by_page:
             for _ in range(abs(steps)):
                 self._give(before, Action("forward" if steps > 0 else "back"))
-        elif entry["transitionType"] in _BY_HAND and address.startswith(("http:", "https:", "file:")):
+        elif steps is None and entry["transitionType"] in _BY_HAND and address.startswith(("http:", "https:", "file:")):
             self._give(before, Action("goto", text=address))

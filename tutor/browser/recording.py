@@ -105,6 +105,8 @@ class Recording:
         try:
             yield
         finally:
+            for trail in self._trails.values():
+                trail.catch_up()  # news of where tutor went may come only after the pause
             self._pauses -= 1
 
     async def attach(self, windows: Windows) -> None:

@@ -50,9 +50,11 @@ async def take(walk: Walk, step: Step, optional: bool) -> Taken | None:
 
 async def _in_the_tab(walk: Walk, step: Step, optional: bool) -> Taken | None:
     state, stepper = walk.state, walk.stepper
-    if step.readings and step.readings[0].form.op == "goto" and sure(ranking := stepper.decide(step)):
+    if step.readings and step.readings[0].form.op == "goto":
+        await stepper.end_dialogs()
         state.step = step
-        _guard_address(state, ranking.votes[0].action.text or "")
+        for vote in stepper.decide(step).votes:
+            _guard_address(state, vote.action.text or "")
     taken = await stepper.take(step, optional=optional)
     return taken and replace(taken, action=await with_attribute(state.tab, taken.action, taken.scene.page))
 

@@ -10,10 +10,11 @@ from dsl.tasks import Step
 from learners import gates
 from learners.decide import sure
 from tutor.browser import Effect
+from tutor.browser.errors import Unreachable
 from tutor.replay.journey import Stuck
 from tutor.replay.outcome import Halt, SignedOut
 from tutor.replay.state import RunState
-from tutor.replay.stepping import Taken
+from tutor.replay.stepping import ANSWERS, Taken
 
 if TYPE_CHECKING:
     from tutor.replay.walking import Walk
@@ -38,12 +39,23 @@ async def see_through(take: Take, walk: Walk, step: Step, optional: bool) -> Tak
             taken = await take(walk, step, optional)
         except SignedOut:  # met by a step that this one had to take first
             raise
+        except Unreachable as error:
+            if step.habits.commits or "HTTP 40" not in str(error):
+                raise
+            await state.look()  # some sites send their sign-in page as a refusal
+            if not _is_signed_out(state):
+                raise
+            await _sign_in_after(state, step, (), acted)
+            continue
         except Halt as halt:
             effects = state.tab.effects[begun:] if state.actions > actions else ()
-            if _is_signed_out(state, effects, stuck=not effects):
+            # The fault may be that of the step before, whose outcome a dialog had held up.
+            answers = any(one.form.op in ANSWERS for one in step.readings[:1])
+            stuck = not (effects or answers) and state.step is step and halt.status == "unsure"
+            if (stuck or effects) and _is_signed_out(state, effects, stuck=stuck):
                 await _sign_in_after(state, step, effects, acted)
                 continue
-            if effects:
+            if not stuck:
                 journey.start_at(state.page, None)  # only a person can tell what came of it
                 raise
             mended = await _helped(walk, step, halt)

@@ -72,6 +72,9 @@ def for_history(teaching: Teaching, text: str) -> str | None:
     if line is None or line.command == "secret":
         return None
     hidden = teaching.hide(text)
+    if line.command == "call":  # until it has been done, nobody knows which of its values are secret
+        given = {value for cell in teaching.session.cells for shown in cell.shown for _, value in shown.action.given}
+        return hidden if all(teaching.hide(word.partition("=")[2]) in given for word in line.words[1:]) else None
     if line.command == "type":
         typed = {shown.action.text for cell in teaching.session.cells for shown in cell.shown}
         return hidden if teaching.hide(line.words[1]) in typed else None  # it failed, perhaps at a password field
