@@ -54,8 +54,13 @@ def open_batch(folder: Path, offer: Offer, choice: Choice) -> Iterator[Journal]:
     try:
         with ExitStack() as running:
             with ExitStack() as deciding:
-                past = _past(folder, offer, deciding)
-                fresh = _fresh_name(offer, past)
+                past, names = _past(folder, offer, deciding)
+                if offer.results_of and not (offer.results_of in names or choice.name or choice.afresh):
+                    raise JournalError(
+                        f"These are the results of the batch {offer.results_of}, whose journal is not here, so its "
+                        "finished rows would run again. Keep only the rows to run, and name them with --batch."
+                    )
+                fresh = _fresh_name(offer, names)
                 chosen = _named(past, choice) if choice.name else _recognised(past, choice, fresh)
                 elsewhere = _run_elsewhere(chosen, past) if chosen and choice.resume else {}
                 folder = chosen.folder if chosen else folder
@@ -86,8 +91,9 @@ def _journals(own: Path) -> list[Path]:
     return sorted(found)
 
 
-def _past(own: Path, offer: Offer, locks: ExitStack) -> list[Overlap]:
-    """The batches that this task may have run, newest first."""
+def _past(own: Path, offer: Offer, locks: ExitStack) -> tuple[list[Overlap], set[str]]:
+    """The batches that this task may have run, newest first, and the names of those of any task."""
+    names: set[str] = set()
     found: list[Overlap] = []
     for folder in _journals(own):
         try:
@@ -95,11 +101,12 @@ def _past(own: Path, offer: Offer, locks: ExitStack) -> list[Overlap]:
             changed = max((path.stat().st_mtime for path in folder.glob(f"{journal.FILE}*")), default=0.0)
             with journal.connect(folder) as database:
                 first_journal.upgrade(database, changed)
+                names |= {heading.name for heading in journal.headings(database).values()}
                 found += _batches_in(database, folder, folder == own, offer)
         except _FAULTS as error:
             if folder == own:  # another's may be damaged, or not ours to read
                 raise _unusable(folder, error) from error
-    return sorted(found, key=lambda one: (one.heading.ran, one.own, one.batch), reverse=True)
+    return sorted(found, key=lambda one: (one.heading.ran, one.own, one.batch), reverse=True), names
 
 
 def _batches_in(database: sqlite3.Connection, folder: Path, own: bool, offer: Offer) -> Iterator[Overlap]:
@@ -113,9 +120,9 @@ def _batches_in(database: sqlite3.Connection, folder: Path, own: bool, offer: Of
             later.add((heading.sheet, heading.worksheet))
 
 
-def _fresh_name(offer: Offer, past: Sequence[Overlap]) -> str:
+def _fresh_name(offer: Offer, taken: set[str]) -> str:
     stem = f"{offer.sheet.stem if offer.sheet else 'rows'}-{datetime.fromtimestamp(offer.now):%Y-%m-%d}"
-    names, taken = (stem if n == 1 else f"{stem}-{n}" for n in count(1)), {one.heading.name for one in past}
+    names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
     return next(name for name in names if name not in taken)
 
 

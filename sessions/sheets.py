@@ -178,8 +178,8 @@ def _table(
     others: tuple[str, ...]
     notices: tuple[str, ...]
     if results.is_header(headings):
-        records, batch = _fed_back(records, headings, names, guarded=separator is not None)
-        others, notices = (), ()
+        listed, (records, batch) = len(records), _fed_back(records, headings, names, guarded=separator is not None)
+        others, notices = (), ("Lines with the same row number and inputs count as one row.",) * (len(records) < listed)
     else:
         records, notices = _without_totals(records)
         others, batch = tuple(cell.strip() for i, cell in enumerate(headings) if i not in names and cell.strip()), ""

@@ -36,13 +36,16 @@ def totals(lines: Sequence[Sequence[str]]) -> Iterator[tuple[int, bool]]:
         adds_up = any(figure and figure == one.get(k) for one in sums for k, figure in figures.items())
         named = [text for text in words.values() if _AMONG.fullmatch(text)] if figures and rows else []
         plainly = len(words) == 1 and any(_ALONE.fullmatch(text) or _SUBTOTAL.search(text) for text in named)
+        first = next((k for k, cell in enumerate(cells) if cell.strip()), 0)
+        # A cell that says "Total" after a record's number is more likely a value, as in a total or partial refund.
+        headed = rows and first in words and (plainly or (len(cells) > 1 and _SUBTOTAL.fullmatch(words[first])))
         repeats = since == 1 and any(figure == part.get(k) for k, figure in figures.items())
         bare = bool(worded) and not worded & words.keys()
         if any(isinstance(cell, Sum) for cell in cells) and (named or bare):
             certain = True
         elif named and len(words) == 1 and (adds_up or repeats):
             certain = plainly or bool(worded - words.keys())
-        elif plainly or (adds_up and (bare or any(map(_ALONE.fullmatch, named)))):
+        elif headed or (adds_up and (bare or any(map(_ALONE.fullmatch, named)))):
             certain = False
         else:
             for k, figure in figures.items():

@@ -77,10 +77,13 @@ def payees(bank):
 
 
 def test_three_failures_in_a_row_halt_the_batch_and_the_rest_are_left_for_the_next_run(bank):
-    bank.answers = [(500, {}, "<h1>Oops</h1>")] * 3
+    bank.answers = [(status, {}, "<h1>Oops</h1>") for status in (500, 502, 500)]
     results = bank.task.replay_each(ROWS, batch="May")
     assert [result.acted for result in results] == [True] * 3 + [False] * 3
-    assert results[5].reason == "This row was not tried: the site answered with status 500, 3 times in a row."
+    assert (
+        results[5].reason
+        == "This row was not tried: the site answered with status 500, which makes 3 failures in a row."
+    )
     assert [result.skipped for result in bank.task.replay_each(ROWS, batch="May")] == [True] * 3 + [False] * 3
     assert payees(bank) == "P1 P2 P3 P4 P5 P6"
 

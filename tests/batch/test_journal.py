@@ -169,6 +169,11 @@ def test_the_stopped_rows_of_a_results_file_go_on_with_its_batch(office):
     assert office.run("abc") == ["c"]
 
 
+def test_a_results_file_whose_journal_is_lost_is_not_run_whole(office):
+    with pytest.raises(JournalError, match="batch May, whose journal is not here"):
+        office.run("ab", "rows.results.csv", results_of="May")
+
+
 def test_a_row_that_a_later_batch_ran_is_not_run_again_unasked(office):
     office.run("abc", most=1)
     office.run("bx", "rest.csv")

@@ -96,6 +96,7 @@ def test_any_text_survives_quoting(read, separator):
         ("customer,order\nAnn\x1b[0m,1\n", "line 2 has a control character"),
         ("customer,order\nAnn,1\nBo,2\nTotal,4\nCy,5\n", "line 4 looks like totals"),
         ("customer,order\nAnn,1\nBo,2\n,3\n", "line 4 looks like totals"),
+        ("customer,order\nAnn,1\nSubtotal,EUR 1\n", "line 3 looks like totals"),
         ("customer,order\nAnn,1\nBo\nCy,3\n", "line 3 ends before 'order'"),
         ("customer,order\nAnn,#CALC!\n", "line 2 has #CALC! for 'order'"),
         ("customer,order\nAnn,#WERT!\n", "line 2 has #WERT! for 'order'"),
@@ -279,3 +280,4 @@ def test_totals_that_add_up_are_left_out_and_named(read, lines):
 
 def test_a_name_with_total_in_it_and_an_amount_that_happens_to_be_a_sum_are_rows(read):
     assert len(read("customer,order\nAnn,1\nBo,2\nCy,3\nTotal Gas Ltd,9\nSum Lee,2\n").rows) == 5
+    assert len(read("order,customer\n1001,Partial\n1002,Total\n1003,Total\n").rows) == 3

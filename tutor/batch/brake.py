@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from time import monotonic
 
 from sessions.results import Result
@@ -21,7 +21,7 @@ class Brake:
     proven: bool = False  # whether some row of the batch is done
     halt: str = ""  # why no further row starts
     until: float = 0.0  # the monotonic time before which the site wants no request
-    _streak: list[str] = field(default_factory=list)
+    _streak: int = 0
 
     def note(
         self, row: Row, result: Result, trouble: Trouble | None, last: Result | None, left: Collection[Row]
@@ -31,7 +31,7 @@ class Brake:
         if trouble is None:
             # A row that stops for its own data says nothing of the site.
             if result.status == "done" or result.acted:
-                self.wary, self._streak = False, []
+                self.wary, self._streak = False, 0
             return False
         self.wary = True
         if trouble.final:
@@ -42,9 +42,9 @@ class Brake:
             self._halt(f"{trouble.what}, and asked for a pause of {_spoken(trouble.retry_after or 0)}")
         # Rows that always fail in this way, for reasons of their own, must not hold up those behind them for good.
         elif not (last and last.reason == result.reason and _may_be_its_own(row, trouble, left)):
-            self._streak = [*(what for what in self._streak if what == trouble.what), trouble.what]
-            if len(self._streak) >= IN_A_ROW:
-                self._halt(f"{trouble.what}, {IN_A_ROW} times in a row")
+            self._streak += 1  # whatever the status: a site that is down gives 500, 502 and 503 in turn
+            if self._streak >= IN_A_ROW:
+                self._halt(f"{trouble.what}, which makes {IN_A_ROW} failures in a row")
         if trouble.retry_after is not None:
             self.until = max(self.until, monotonic() + trouble.retry_after)
         return trouble.retry_after is not None and not (result.acted or self.halt)

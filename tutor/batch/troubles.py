@@ -26,7 +26,7 @@ _SILENCE = re.compile(r"did not answer within|had not finished answering|has sto
 class Trouble:
     """A failure that the next row may well meet too."""
 
-    what: str  # the same for like failures
+    what: str
     certain: bool = True  # False where the row's own values may have caused it
     retry_after: float | None = None
     password: str = ""  # for a refused sign-in: the name of the secret, and those of the inputs that went with it
