@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
@@ -16,6 +17,7 @@ from pathlib import PureWindowsPath
 import msgspec
 
 from dsl.errors import TutorError
+from dsl.keys import in_place
 from dsl.text import code_words
 from sessions.secrets import Secrets
 
@@ -42,7 +44,9 @@ class _Event(msgspec.Struct):
 class _Step(msgspec.Struct, rename="camel"):
     type: str
     selectors: list[str | list[str]] = []
+    target: str = "main"  # or the address of another tab, or of a frame from another site
     frame: list[int] = []
+    document: str = ""  # not the Recorder's: how a selector names the target
     url: str = ""
     value: str = ""
     key: str = ""
@@ -84,7 +88,7 @@ def import_flow(text: str, secret_fields: Sequence[str] = ()) -> Imported:
     except msgspec.DecodeError as error:
         raise FlowError(f"This is not a Recorder flow ({error}). In the Recorder, export it as JSON.") from error
     url = next((step.url for step in flow.steps if step.type == "navigate"), "")
-    actions = _tidied(_actions(flow.steps, secret_fields))
+    actions = _tidied(_actions(_with_documents(flow.steps), secret_fields))
     if not (url and actions):
         raise FlowError("The flow does not open a page and then act on it.")
     names = _names(actions)
@@ -106,6 +110,18 @@ def import_flow(text: str, secret_fields: Sequence[str] = ()) -> Imported:
     return Imported(url, "\n".join(lines) + "\n", list(secrets), list(inputs))
 
 
+def _with_documents(steps: Sequence[_Step]) -> list[_Step]:
+    """Once another tab may be open, a step of the main page must say so too. A query is kept only to tell two apart."""
+    targets = {step.target for step in steps} - {"main"}
+    places = Counter(re.split("[?#]", target)[0] for target in targets)
+    named, strayed = [], False
+    for step in steps:
+        place, strayed = re.split("[?#]", step.target)[0], strayed or step.target != "main"
+        document = (step.target if places[place] > 1 else place) if strayed else ""
+        named.append(msgspec.structs.replace(step, document=document))
+    return named
+
+
 def _actions(steps: Sequence[_Step], secret_fields: Sequence[str]) -> Iterator[_Action]:
     held: set[str] = set()
     clicked: list[list[str]] = []
@@ -113,10 +129,11 @@ def _actions(steps: Sequence[_Step], secret_fields: Sequence[str]) -> Iterator[_
     for number, step in enumerate(steps, 1):
         if step.type == "navigate":
             if reached is not None and step.url not in reached:
-                raise FlowError(
-                    f"Step {number} goes to another address, which a lesson cannot do. "
-                    "Record the way there by its links, or split the flow in two."
-                )
+                if step.target != "main":
+                    raise FlowError(
+                        f"Step {number} sends another tab or a frame to an address, which a lesson cannot do."
+                    )
+                yield _Action("goto", text=step.url)
             reached = {step.url, *(event.url for event in step.asserted_events)}
         elif step.type in _POINTER and step.button == "primary":
             yield _Action(_POINTER[step.type], _selector(step, number), caption=_caption(step))
@@ -129,8 +146,10 @@ def _actions(steps: Sequence[_Step], secret_fields: Sequence[str]) -> Iterator[_
         elif step.type == "keyDown" and step.key in _MODIFIERS:
             held.add(step.key)
         elif step.type == "keyDown":
-            yield _Action("press", text="+".join([*(key for key in _MODIFIERS if key in held), step.key]))
-        elif step.type not in _NOT_NEEDED and not (step.type == "close" and number == len(steps)):
+            yield _Action("press", text=in_place("+".join([*(key for key in _MODIFIERS if key in held), step.key])))
+        elif step.type not in _NOT_NEEDED and not (
+            step.type == "close" and (number == len(steps) or step.target != "main")
+        ):
             what = f"{step.button} click" if step.type in _POINTER else step.type
             raise FlowError(f"Step {number} is a {what!r}, which a lesson cannot do. Remove it in the Recorder.")
         clicked = step.chains if step.type == "click" else []
@@ -179,9 +198,8 @@ def _leads_to(earlier: _Action, action: _Action) -> bool:
 
 def _edits(action: _Action) -> bool:
     key = re.sub(r"^(\w+\+)+", "", action.text or "")
-    return action.command == "press" and (
-        key in _EDITING or (len(key) == 1 and action.text not in ("Control+s", "Meta+s"))
-    )
+    is_shortcut = re.match(r"(Control|Meta)\+(?!Alt)", action.text or "") and key.lower() not in "acvxyz"
+    return action.command == "press" and (key in _EDITING or (len(key) == 1 and not is_shortcut))
 
 
 def _selector(step: _Step, number: int) -> str:
@@ -196,7 +214,8 @@ def _selector(step: _Step, number: int) -> str:
     if not (chains := _stable(step)):
         raise FlowError(f"Step {number} has no selector.")
     inner = " >> ".join(_translated(part, step.type == "change") for part in min(chains, key=merit))
-    return " >>> ".join([*(f"iframe, frame >> nth={position}" for position in step.frame), inner])
+    document = [f"document={step.document}"] * bool(step.document)
+    return " >>> ".join([*document, *(f"iframe, frame >> nth={position}" for position in step.frame), inner])
 
 
 def _translated(part: str, is_field: bool) -> str:

@@ -53,6 +53,8 @@ def _cell(cell: Cell) -> Iterator[str]:
         if cell.shown:
             yield _action(cell.shown[position])
         said = cell.advice.get(position, Advice())
+        yield from (_command("expect" if one.present else "forbid", one.text) for one in said.added)
+        yield from (f"/remove-check {kind}" for kind in sorted(said.waived))
         yield from (f"/reject {form}" for form in sorted(said.rejected, key=str))
         if said.pinned:
             yield f"/pin {said.pinned}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from dsl.expectations import Confirmed, NoError, NoQuestion, Says
@@ -165,12 +166,20 @@ def no_question(_: NoQuestion, done: Following) -> Unmet | None:
 
 
 def is_said(says: Says, done: Following) -> Unmet | None:
-    page, values = done.after, done.before.values
-    text = re.sub(r"\{([^{}]+)\}", lambda found: values.get(found[1], found[0]), says.text)
-    shown = (page.text_of(0) if len(page) else "").replace(page.request, "")
-    held = page.where("value", lambda value: fold(value) == fold(text)) & ~page.has(State.EDITABLE)
-    if (includes(shown, text) or bool(held.any())) == says.present:
+    if says_so(says, done.after, done.before.values) == says.present:
         return None
+    text = shorten(_filled_in(says, done.before.values))
     if says.present:
-        return Unmet(f"the page should say “{shorten(text)}” now, and it does not")
-    return Unmet(f"the page says “{shorten(text)}”, which it must not", True, True)
+        return Unmet(f"the page should say “{text}” now, and it does not")
+    return Unmet(f"the page says “{text}”, which it must not", True, True)
+
+
+def says_so(says: Says, page: Page, values: Mapping[str, str]) -> bool:
+    """What was typed into a field is not the page's own word."""
+    text = _filled_in(says, values)
+    held = page.where("value", lambda value: fold(value) == fold(text)) & ~page.has(State.EDITABLE)
+    return bool(held.any()) or (len(page) > 0 and includes(page.text_of(0).replace(page.request, ""), text))
+
+
+def _filled_in(says: Says, values: Mapping[str, str]) -> str:
+    return re.sub(r"\{([^{}]+)\}", lambda found: values.get(found[1], found[0]), says.text)

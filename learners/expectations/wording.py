@@ -100,5 +100,17 @@ def was_seen(text: str, known: Iterable[str]) -> bool:
     return False
 
 
+def reports_error(answer: object) -> bool:
+    """Whether a site's JSON says no. A record that comes back, with its id, may have an error of its own."""
+    if not isinstance(answer, dict):
+        return False
+    flags = [answer[key] for key in ("ok", "success") if isinstance(answer.get(key), bool)]
+    if flags or "id" in answer:
+        return not all(flags)
+    data = answer.get("data")
+    has_data = any(data.values()) if isinstance(data, dict) else bool(data)
+    return not has_data and bool(answer.get("error") or answer.get("errors") or answer.get("status") == "error")
+
+
 def _sentences(text: str) -> list[list[str]]:
     return [plain_words(sentence) for sentence in re.split(r"[.!;]\s", text)]

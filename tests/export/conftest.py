@@ -1,5 +1,6 @@
 """Teaching a lesson, exporting it, and running the script as its user would."""
 
+import inspect
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -36,6 +37,10 @@ class Exported:
 
     def __call__(self, **inputs):
         return self._on_page(lambda page: self._names["run"](page, **inputs))
+
+    def parameter(self, name):
+        """An input's name has an underscore after it where Python or a helper has that name."""
+        return next(one for one in inspect.signature(self._names["run"]).parameters if one.rstrip("_") == name)
 
     def stops(self, **inputs):
         """Why it stopped."""

@@ -76,6 +76,33 @@ def test_frames_and_shadow_roots_become_one_selector():
     assert commands(flow(step)) == ["/click 'iframe, frame >> nth=1 >>> my-card >> button'"]
 
 
+def test_a_typed_address_and_a_shortcut_on_another_layout_are_kept():
+    held = [{"type": "keyDown", "key": "Control"}, *key("ф"), *key("ы"), {"type": "keyUp", "key": "Control"}]
+    text = flow(on("change", "Note", "#n", value="x"), *held, {"type": "navigate", "url": "http://127.0.0.1/b?c=1"})
+    assert commands(text)[1:] == ["/type '#n' x", "/press Control+s", "/goto 'http://127.0.0.1/b?c=1'"]
+
+
+async def test_a_step_with_a_target_is_done_in_that_frame_or_tab(site, teach):
+    def page(name, more=""):
+        return f"""<button id=go onclick="fetch('/', {{method: 'POST', body: '{name}'}})">Go</button>{more}"""
+
+    frame, tab = (
+        site.other(page("frame"), "/frame"),
+        site.page(page("tab", "<a onclick=window.close()>Done</a>"), "/tab"),
+    )
+    url = site.page(page("top", f"<iframe src={frame}?key=1></iframe><a href=/tab target=_blank rel=opener>Open</a>"))
+    steps = [on("click", "Go", "#go", target=f"{frame}?key=2"), on("click", "Open", "a")]
+    steps += [on("click", "Go", "#go", target=tab), on("click", "Done", "a", target=tab)]
+    steps += [{"type": "close", "target": tab}, on("click", "Go", "#go")]
+    session = await teach(url, import_flow(flow(*steps, url=url)).lesson)
+    assert [path for method, path in site.requests if method == "POST"] == ["/"] * 3
+    shown = [one for cell in session.cells for one in cell.shown]
+    assert [one.scene.page.url for one in shown] == [url, url, tab, tab, url]
+    assert "iframe" in [
+        shown[0].scene.page.get("tag", i) for i in shown[0].scene.page.ancestors(shown[0].action.target)
+    ]
+
+
 def test_a_field_can_be_declared_secret():
     text = flow(on("change", "Member code", "#code", value="4711-x"))
     assert commands(text, "member") == ["/secret member_code", "/type '#code' '⟦member_code⟧'"]
@@ -92,7 +119,7 @@ def test_a_title_or_caption_cannot_add_a_line_to_the_lesson():
         ("const puppeteer = require('puppeteer')", "export it as JSON"),
         (flow(), "does not open a page and then act"),
         (flow(on("click", "Row", "#r", button="secondary")), "Step 3 is a 'secondary click'"),
-        (flow(on("click", "Row", "#r"), {"type": "navigate", "url": "http://127.0.0.1/b"}), "Step 4 goes to another"),
+        (flow(on("click", "Row", "#r"), {"type": "navigate", "url": "/b", "target": "/a"}), "Step 4 sends another tab"),
         (flow({"type": "customStep"}), "Step 3 is a 'customStep'"),
         (flow({"type": "click"}), "Step 3 has no selector"),
     ],

@@ -208,14 +208,15 @@ async def test_a_file_goes_up_and_a_download_is_kept(export, site, tmp_path, mon
     assert [(tmp_path / name).read_text() for name in ("report.csv", "report-2.csv")] == ["report.csv", "1,2"]
 
 
-async def test_a_step_that_cannot_be_expressed_is_named_and_the_script_stops_there(teach, site, on_page, tmp_path):
+async def test_a_step_that_cannot_be_expressed_is_named_and_the_script_does_nothing(teach, site, on_page, tmp_path):
     session = await teach(site.page(people("Ann Lee", "Bo Lind")), INVITE)
     by_colour = Step(session.task.body[0].cells, "", (Reading(parse("click(the(colour($who)))"), 1.0),))
-    session = replace(session, task=Task((by_colour, *session.task.body)))
+    session = replace(session, task=Task((*session.task.body, by_colour)))
     store.save(session, tmp_path / "s.json")
     (tmp_path / "s.py").write_text("my edits")
     done = CliRunner().invoke(app, ["export", str(tmp_path / "s.json"), "-o", str(tmp_path / "s.py")])
     assert "Step 1 (“Click Invite in the row of the person”): a script cannot express" in done.stderr
+    assert done.exit_code == 1
     assert (tmp_path / "s.py.bak").read_text() == "my edits"
     assert "cannot express" in Exported(session, on_page).stops(who="Ann Lee")
     assert site.posts == []

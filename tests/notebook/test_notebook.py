@@ -239,3 +239,12 @@ async def test_a_long_line_scrolls_with_the_cursor(notebook, orders_page):
         await person.sees(" ends")
         await person.press("<home>")
         await person.sees("# begins")
+
+
+async def test_the_step_in_focus_shows_its_checks(notebook, site):
+    url = site.page("<button onclick=\"o.value = 'Order saved'\">Save</button><output id=o></output>")
+    async with notebook(url) as person:
+        await person.press("Save it", "<enter>", "/click button", "<enter>")
+        await person.sees("✓ the page confirms it")
+        await person.press("/forbid Rejected", "<enter>")
+        await person.sees("✓ the page then does not say")

@@ -10,6 +10,7 @@ from urllib.parse import unquote_plus, urlsplit
 from playwright.async_api import Error, Request, Response
 
 from learners.expectations import moments
+from learners.expectations.wording import reports_error
 from tutor.browser.requests import writes
 
 _LONGEST = 20_000  # bytes; a longer answer is data
@@ -31,16 +32,6 @@ async def denial_in(response: Response) -> str:
     """Many APIs, and all of GraphQL, answer a refusal with a status of 200."""
     with suppress(Error, TimeoutError, ValueError, RecursionError):
         async with asyncio.timeout(_READING_SECONDS):
-            if isinstance(answer := json.loads(await response.body()), dict) and _denies(answer):
+            if reports_error(json.loads(await response.body())):
                 return "its answer reports an error"
     return ""
-
-
-def _denies(answer: dict[str, object]) -> bool:
-    """A record that comes back may have a status or an error of its own, so an answer with an id denies nothing."""
-    flags = [answer[key] for key in ("ok", "success") if isinstance(answer.get(key), bool)]
-    if flags or "id" in answer:
-        return not all(flags)
-    data = answer.get("data")
-    has_data = any(data.values()) if isinstance(data, dict) else bool(data)
-    return not has_data and bool(answer.get("error") or answer.get("errors") or answer.get("status") == "error")

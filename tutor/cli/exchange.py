@@ -31,8 +31,8 @@ def export(
         _write(output, script.text, session)
     else:
         tell(script.text)
-    for gap in script.gaps:
-        note(f"Warning: {gap} The script stops there.")
+    if script.gaps:
+        raise TutorError("\n".join([*script.gaps, "The script does nothing until you have written these steps in it."]))
 
 
 def import_flow(

@@ -22,7 +22,7 @@ from tutor.export.source import Inexpressible, literal
 
 _PATTERNS = {"text": "{}", "label": "{}", "includes": "containing({})", "starts": "starting({})", "ends": "ending({})"}
 _PATTERNS |= {"exactly": "exactly({})", "stated": "stating({})"}
-_REGIONS = ("overlay", "inside", "same", "same_row", "in_rows", "column", "follows")  # from the widest
+_REGIONS = ("overlay", "inside", "same", "same_row", "in_rows", "tier", "column", "follows")  # from the widest
 _SIDES = ("below", "above", "right_of", "left_of", "near")
 _FILTERS = ("holds", "under", "not", *_SIDES)
 _ABLE = {"type": "TEXT_FIELDS", "select": '"select:visible"', "tick": "TOGGLES", "untick": "TOGGLES"}
@@ -67,7 +67,7 @@ class Locators:
             and self._is_whole(regions[-1], use, example)
         ):
             innermost = regions.pop()
-            if regions and innermost.op == "column":
+            if regions and innermost.op == "column" and regions[-1].op != "tier":
                 scope = self._region(regions.pop(), root)
             found = self._region(innermost, scope)
         else:
@@ -101,14 +101,14 @@ class Locators:
         """Whether searching inside a region is enough: it is not, if the region itself may be what is sought."""
         if any(atom.op in ("first", "last", "nth", "current", "next_page") for atom in atoms):
             return False
-        if region.op in ("column", "follows"):
+        if region.op in ("tier", "column", "follows"):
             return False
         mask = attempt(example.scene, region) if example and region.op != "inside" else None
         return not (example and mask is not None and outermost(example.page, mask)[example.element])
 
     def _within(self, found: str, region: Form, root: str) -> str:
-        if region.op == "column":
-            return f"in_column({found}, {self.value(region.args[0])})"
+        if region.op in ("column", "tier"):
+            return f"in_column({found}, {self.value(region.args[0])}{', upper=True' * (region.op == 'tier')})"
         return f"within({found}, {self._region(region, root)})"
 
     def _region(self, form: Form, scope: str) -> str:
@@ -117,6 +117,8 @@ class Locators:
                 return f"overlays({scope})"
             case "column", [heading]:
                 return f"column({scope}, {self.value(heading)})"
+            case "tier", [heading]:
+                return f"column({scope}, {self.value(heading)}, upper=True)"
             case "in_rows", [rows]:
                 return self.value(rows)
             case "inside", [Form() as outer]:

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from dsl.errors import TutorError
+from dsl.forms import Form, Scene
+from dsl.inverse import attempt
+from dsl.page import Page
 from dsl.tasks import ForEach, Step, Task, walk
+from learners.expectations.inputs import texts_from
 from sessions.session import Session
 from tutor.batch.credentials import variable
-from tutor.export.source import Names, comment, free_names, indented, literal, reserved, support
+from tutor.export.source import Inexpressible, Names, comment, free_names, indented, literal, reserved, support
 from tutor.export.statements import Statements
-from tutor.export.values import PLACEHOLDER, Variables
+from tutor.export.values import PLACEHOLDER, Expressions, Variables
 
 _HEADER = '''"""A task that was taught to tutor, as a Playwright script. It needs only `pip install playwright`.
 
@@ -31,20 +37,23 @@ def to_playwright(session: Session) -> Script:
         raise TutorError("This task has no steps yet. Teach it some with `tutor teach`.")
     # A first draft shows which names are free, so that an input called "number" can usually keep its name.
     draft = Statements(Variables(session, _lists(session.task))).task()
-    called = free_names(ast.parse("\n".join(draft))) | {"Site", "content", "quote", "asked"}
+    called = free_names(ast.parse("\n".join(draft))) | {"Site", "content", "quote", "asked", "all_entered"}
     variables = Variables(session, _lists(session.task), Names(called & reserved()))
     statements = Statements(variables)
-    body = statements.task()
+    body = [*_whole_inputs(variables), *statements.task()]
     used = free_names(ast.parse("\n".join(body)))
     parts = [line for name, line in variables.parts.values() if name in used]
     reads_request = bool(parts) or "goal" in used
     opening = [*_opening(variables, reads_request), *parts]
+    if statements.gaps:  # work that cannot be finished is not begun
+        opening.insert(0, f"raise Stopped({literal(statements.gaps[0])})  # TODO: remove once each step is written")
+    values = "".join(f", {parameter}" for parameter in variables.names.given.values())
     lists = ", ".join(f"{literal(name)}: []" for name in sorted(variables.lists))
     run = [
         *_signature(variables, reads_request),
         '    """Do the task once, and give what was read."""',
         f"    outputs = {{{lists}}}",
-        "    with Site(page) as site:",
+        f"    with Site(page{values}) as site:",
         *indented(indented([*opening, *body])),
         "    return outputs",
     ]
@@ -55,6 +64,16 @@ def to_playwright(session: Session) -> Script:
         f"{_HEADER}\n\n{imports}\n\n{code}\n\n\n# What follows is the same for any task.\n\n{helpers}\n\n\n{ending}\n"
     )
     return Script(text, statements.gaps)
+
+
+def _whole_inputs(variables: Variables) -> Iterator[str]:
+    """An input that no step uses is no parameter. One that the lesson entered in pieces must be entered whole."""
+    task, expressions = variables.session.task, Expressions(variables, [])
+    for uses in (one for one in task.expects if one.whole):
+        pieces, taught = texts_from(task, uses.name), Scene(Page.of([]), "", {uses.name: uses.taught})
+        with suppress(Inexpressible):  # its step is then named as one that is missing
+            if pieces and all(attempt(taught, piece) is not None for piece in pieces):
+                yield f"all_entered({', '.join(map(expressions.of, [Form('input', uses.name), *pieces]))})"
 
 
 def _lists(task: Task) -> frozenset[str]:

@@ -16,9 +16,17 @@ from importlib.resources import files
 from tutor.printing import plain
 
 WIDTH = 120
-_HELPERS = ("site", "elements", "actions", "loops", "texts", "tables")
+_HELPERS = [
+    *(f"learners.expectations.{name}" for name in ("wording", "spelling")),
+    *(
+        f"tutor.export.helpers.{name}"
+        for name in "watching site elements actions checks loops texts tables command".split()
+    ),
+]
 _FLAGS = "url goal headless load_storage browser help".split()
-_VARIABLES = re.compile(r"page|site|request|outputs|run|it|item|current|cell|row|asked_\d+|URL|GOAL|SECRET_ORIGINS")
+_VARIABLES = re.compile(
+    r"page|site|request|outputs|run|it|item|current|cell|row|target|asked_\d+|URL|GOAL|SECRET_ORIGINS"
+)
 
 
 class Inexpressible(Exception):
@@ -73,13 +81,15 @@ class _Definition:
 def _library() -> dict[str, _Definition]:
     found: dict[str, _Definition] = {}
     for helper in _HELPERS:
-        text = (files("tutor.export.helpers") / f"{helper}.py").read_text("utf-8")
+        package, _, module = helper.rpartition(".")
+        text = (files(package) / f"{module}.py").read_text("utf-8")
         for node in ast.parse(text).body:
-            written = "\n".join(text.split("\n")[node.lineno - 1 : node.end_lineno])
+            start = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
+            written = "\n".join(text.split("\n")[start - 1 : node.end_lineno])
             match node:
                 case ast.Import():
                     found |= {alias.name: _Definition("", frozenset(), "") for alias in node.names}
-                case ast.ImportFrom(module=str(module)) if not module.startswith("tutor"):
+                case ast.ImportFrom(module=str(module)) if module not in _HELPERS:
                     found |= {alias.name: _Definition("", frozenset(), module) for alias in node.names}
                 case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
                     found[name] = _Definition(written, frozenset(free_names(node)))
@@ -102,9 +112,7 @@ def support(code: str) -> tuple[str, str]:
             waiting |= library[name].uses
     used = {name: definition for name, definition in library.items() if name in needed}
     texts = [definition.text for definition in used.values() if definition.text]
-    blocks = [text for text in texts if text.startswith(("def ", "class "))]
-    constants = "\n".join(text for text in texts if text not in blocks)
-    return "\n".join(_imports(used)), "\n\n\n".join([constants, *blocks])
+    return "\n".join(_imports(used)), "\n\n\n".join(texts)
 
 
 def _imports(used: dict[str, _Definition]) -> Iterator[str]:

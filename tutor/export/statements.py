@@ -8,18 +8,20 @@ from dataclasses import replace
 import numpy as np
 
 from dsl.english import english
-from dsl.expectations import Confirmed, NoError
+from dsl.expectations import Expectation, Keeps, Names, Says, StandsAlone
 from dsl.forms import Form, Scene, Type, both
 from dsl.inverse import attempt
+from dsl.keys import in_place
 from dsl.operators.sets import members
 from dsl.page import State
 from dsl.tasks import ForEach, If, Node, Step, Stop, Until, walk
 from dsl.text import shorten
-from learners.expectations.wording import plain_words
 from learners.lesson import Shown
 from learners.prior import is_bound
+from tutor.export import checking
+from tutor.export.checking import TARGET, one_of
 from tutor.export.examples import Example, frame_of
-from tutor.export.source import Inexpressible, comment, indented, literal
+from tutor.export.source import WIDTH, Inexpressible, comment, indented, literal
 from tutor.export.values import Expressions, Variables
 
 _ANSWERS = ("accept", "dismiss")
@@ -35,6 +37,7 @@ class Statements:
         self._said: set[int] = set()
         self._loops: list[ForEach] = []
         self._last_uid = -1  # the taught element that "it" would mean
+        self._filled = False  # whether a field is waiting to be sent
         self.gaps: list[str] = []
 
     def task(self) -> list[str]:
@@ -126,16 +129,20 @@ class Statements:
                 break
             answers.append(node)
         lines = [line for answer in answers for line in self._answer(answer)]
-        lines += self._first_expressible(step, pin=_uses_current(later[len(answers) :][:1]) and not self._in_elements())
+        pin = _uses_current(later[len(answers) :][:1]) and not self._in_elements()
+        kinds = {one.kind for one in step.habits.checks} - {"no error", "no question"}
+        further = [one for answer in answers for one in answer.habits.checks if one.kind not in kinds - {"says"}]
+        expected = [one for one in step.habits.checks if not answers or one.kind in kinds] + further
+        if any(answer.readings[0].form.op == "dismiss" for answer in answers):
+            expected = [one for one in expected if isinstance(one, Names | StandsAlone)]
+        lines += self._first_expressible(step, expected, pin=pin)
         if example := self._example(step):
             self._last_uid = int(example.page["uid"][example.element])
         if (form := step.readings[0].form).op == "read":
             self._variables.outputs.add(str(form.args[1]))
-            return lines
-        checks = [check for one in (step, *answers) for check in one.habits.checks]
-        notice = next((" ".join(plain_words(one.like)) for one in checks if isinstance(one, Confirmed)), "")
-        wary = NoError() in checks
-        return [*lines, f"page = site.settle({f'notice={literal(notice)}' if notice else 'no_errors=True' * wary})"]
+            if not one_of(expected, Says):
+                return lines
+        return [*lines, "page = site.settle()"]
 
     def _answer(self, step: Step) -> list[str]:
         form = step.readings[0].form
@@ -143,11 +150,11 @@ class Statements:
         given = f", reply={reply}" * (form.args[1] != "")
         return [*self._sentences(step)[1:], f"site.expect_dialog({question}, accept={form.op == 'accept'}{given})"]
 
-    def _first_expressible(self, step: Step, *, pin: bool) -> list[str]:
+    def _first_expressible(self, step: Step, expected: Sequence[Expectation], *, pin: bool) -> list[str]:
         faults = []
         for form in self._equivalents(step):
             try:
-                return self._action(step, form, pin)
+                return self._checked(step, form, expected, pin)
             except Inexpressible as fault:
                 faults.append(fault)
         raise faults[0]
@@ -162,37 +169,62 @@ class Statements:
             if same and reading.p >= _RUNNER_UP * best.p and not new & _COINCIDENCES:
                 yield reading.form
 
-    def _action(self, step: Step, form: Form, pin: bool) -> list[str]:
+    def _checked(self, step: Step, form: Form, expected: Sequence[Expectation], pin: bool) -> list[str]:
+        """An action, after the checks that come before it and the declaration of those that follow."""
         expressions, example = self._expressions(step), self._example(step)
-        if form.op == "press":
-            return [f"page.keyboard.press({expressions.of(form.args[0])})"]
-        lines: list[str] = []
-        target = self._target(step, form, expressions, example, lines)
-        if pin:
-            lines, target = [*lines, f"it = pinned({frame_of(example)}, {target})"], "it"
-        match form.op, form.args[1:]:
-            case "click" | "dblclick" | "hover", []:
-                return [*lines, f"{target}.{form.op}()"]
-            case "tick" | "untick", []:
-                return [*lines, f"tick({target}{', False' * (form.op == 'untick')})"]
-            case "type", [text] if self._is_secret(text, example):
+        finding: list[str] = []
+        aimed = bool(form.args) and form.operator.takes[0] is Type.TARGET
+        target = self._target(step, form, expressions, example, finding) if aimed else ""
+        if pin and aimed:
+            finding, target = [*finding, f"it = pinned({frame_of(example)}, {target})"], "it"
+        lines = list(checking.before(expected, form, expressions.of)) if aimed else []
+        sends = step.habits.commits and not step.habits.maybe
+        if sends and self._filled:
+            lines.append(f"site.check_fields({'leave=False' * (form.op == 'press')})")
+        if calls := checking.afterwards(expected, step.habits.name, expressions.of):
+            line = f"site.expect({', '.join(calls)})"
+            lines += [line] if len(line) < WIDTH - 20 else ["site.expect(", *indented(f"{c}," for c in calls), ")"]
+        lines.append(self._action(form, expected, expressions, example))
+        if sum(line.count(TARGET) for line in lines) > 1 and not target.isidentifier():
+            finding, target = [*finding, f"target = {target}"], "target"
+        self._filled = bool(one_of(expected, Keeps)) or (self._filled and not sends)
+        return [*finding, *(line.replace(TARGET, target) for line in lines)]
+
+    def _action(
+        self, form: Form, expected: Sequence[Expectation], expressions: Expressions, example: Example | None
+    ) -> str:
+        match form.op, form.args:
+            case "press", [key]:
+                return f"page.keyboard.press({expressions.of(in_place(str(key)))})"
+            case "back" | "forward", []:
+                return f"page.go_{form.op}()"
+            case "goto", [address] if not self._is_secret(address, None):
+                return f"go_to(page, {expressions.of(address)})"
+            case "click" | "dblclick" | "hover", [_]:
+                return f"{TARGET}.{form.op}()"
+            case "tick" | "untick", [_]:
+                return f"tick({TARGET}{', False' * (form.op == 'untick')})"
+            case "type", [_, text] if self._is_secret(text, example):
                 origins = ", *SECRET_ORIGINS" * bool(self._session.origins)
-                return [*lines, f"fill_secret({target}, {expressions.of(text)}, url{origins})"]
-            case "type", [text]:
-                return [*lines, f"fill({target}, {expressions.of(text)})"]
-            case "select", [text] if example and example.page.flagged(example.element, State.MULTIPLE):
-                return [*lines, f"choose({target}, *items({expressions.of(text)}))"]
-            case "select", [text]:
-                return [*lines, f"choose({target}, {expressions.of(text)})"]
-            case "upload", [path]:
-                return [*lines, f"upload({target}, {expressions.of(path)})"]
-            case "read", [str(name)] if name in self._variables.lists:
-                return [*lines, f"outputs[{literal(name)}].append(content({target}))"]
-            case "read", [str(name)]:
-                return [*lines, f"outputs[{literal(name)}] = content({target})"]
-            case "drag", [Form() as onto]:
+                return f"fill_secret({TARGET}, {expressions.of(text)}, url{origins})"
+            case "type", [_, text]:
+                return checking.keeping(
+                    expected, f"fill({TARGET}, {expressions.of(text)}{checking.entering(expected)})"
+                )
+            case "select", [_, text]:
+                several = example and example.page.flagged(example.element, State.MULTIPLE)
+                labels = f"*items({expressions.of(text)})" if several else expressions.of(text)
+                return checking.keeping(expected, f"choose({TARGET}, {labels})")
+            case "upload", [_, path]:
+                return f"upload({TARGET}, {expressions.of(path)})"
+            case "read", [_, str(name), *attribute]:
+                got = f"attribute({TARGET}, {literal(str(attribute[-1]))})" if attribute else checking.reading(expected)
+                return f"outputs[{literal(name)}]" + (
+                    f".append({got})" if name in self._variables.lists else f" = {got}"
+                )
+            case "drag", [_, Form() as onto]:
                 landing = expressions.locators.of(onto.child(), "drag") + ".first" * (onto.op == "any")
-                return [*lines, f"{target}.drag_to({landing})"]
+                return f"{TARGET}.drag_to({landing})"
         raise Inexpressible(english(form))
 
     def _target(

@@ -42,9 +42,11 @@ _TEMPLATES = {
     "times": "digits(number({0}) * number({1}))",
     "equals": "same_text({0}, {1})",
     "affirmed": "says_yes({0})",
-    "less": "size({0}) < size({1})",
+    "less": "is_below({0}, {1})",
     "unless": "not ({0})",
-    "either": "{0} or {1}",
+    "either": "any([{0}, {1}])",
+    "escaped": "in_address({0})",
+    "here": 'page.url.partition("?")[0]',
 }
 
 

@@ -147,4 +147,10 @@ class Steps(OptionList):
             margin = "? "
         bars = "│ " * entry.depth
         first, below = (safe(" " * indent + text, "$text-accent") for text in (margin + bars, f"  {bars}  "))
-        return hanging(first, sign + entry.text, style, self.size.width - 3, below)
+        lines = [hanging(first, sign + entry.text, style, self.size.width - 3, below)]
+        # Every step has several checks, so only those of the one in focus are shown, and a small pane counts them.
+        checks = [str(one) for one in step.habits.checks] if step and entry.spot == self._teaching.focus else []
+        roomy = len(checks) < 2 or (self.size.width >= 40 and self.size.height >= len(checks) + 5)
+        for check in checks if roomy else [f"{len(checks)} /checks"]:
+            lines.append(hanging(below + safe("✓ ", FAINT), check, FAINT, self.size.width - 3, below + "  "))
+        return Content("\n").join(lines)

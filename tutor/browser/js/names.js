@@ -66,7 +66,7 @@ function spokenText(node, except, referred = null) {
     text += !style || style.display === "inline" || child.localName === "slot" ? said : ` ${said} `;
   }
   text += generatedText(node, "::after");
-  return text.trim() || !node.hasAttribute("title") ? text : ` ${node.getAttribute("title")} `;
+  return text.trim() || !node.matches("[title]:is(img, svg, [role])") ? text : ` ${node.getAttribute("title")} `;
 }
 
 function childrenOf(element) {

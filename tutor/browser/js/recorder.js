@@ -90,14 +90,21 @@ when("change", (event, target) => {
   }
 });
 
+/** A shortcut goes by its key's place, whatever letter of another script the layout has there. */
+function keyOf(event) {
+  const held = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  const foreign = held && /^[^\0-\x7f]$/u.test(event.key ?? "") && /^Key[A-Z]$/.test(event.code);
+  return foreign ? (event.shiftKey ? event.code[3] : event.code[3].toLowerCase()) : event.key;
+}
+
 function keyName(event) {
   const held = ["Control", "Alt", "Meta"].filter((name) => event.getModifierState(name));
   if (event.shiftKey && (held.length || event.key.length > 1)) held.push("Shift");
-  return [...held, event.key === " " ? "Space" : event.key].join("+");
+  return [...held, event.key === " " ? "Space" : keyOf(event)].join("+");
 }
 
 when("keydown", (event, target) => {
-  const { key } = event;
+  const key = keyOf(event);
   if (!key || event.isComposing || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|F5|F11|F12)$/.test(key)) return;
   // The browser's own keys for Back, Forward and the address bar. Where they lead is recorded instead.
   if (/^(Browser|F6$)/.test(key) || (event.altKey && /^(Arrow(Left|Right)|d)$/.test(key))) return endEdit();

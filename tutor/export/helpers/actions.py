@@ -1,10 +1,19 @@
 """Actions that check their own effect."""
 
-import re
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
-from playwright.sync_api import Error, Locator
+from playwright.sync_api import Error, Locator, Page
 
+from learners.expectations.spelling import (
+    amount_for,
+    date_for,
+    date_pattern,
+    is_cut_short,
+    is_of_kind,
+    mark_shown,
+    same_value,
+    whole_of,
+)
 from tutor.export.helpers.elements import whole
 from tutor.export.helpers.site import Stopped
 
@@ -17,19 +26,72 @@ def content(element: Locator) -> str:
     return str(element.evaluate(script))
 
 
-def fill(field: Locator, text: str) -> None:
-    """Replace a field's content, and see that it stays. A mask may add spaces, brackets, dashes and slashes."""
+def read(element: Locator, kind: str = "text", words: int = 0, cut: bool = False, struck: bool = False) -> str:
+    """The same, which must be a value of this kind. Unless allowed, it is not `cut` short or `struck` out."""
+    script = """e => ({
+        struck: [e, ...e.querySelectorAll("*")].filter(one => {
+            while (one && !getComputedStyle(one).textDecorationLine.includes("line-through")) one = one.parentElement;
+            return one;
+        }).map(one => one.innerText.replace(/\\s+/g, " ").trim()),
+        titles: [e, e.parentElement, ...e.children].flatMap(one => [one?.title ?? "", one?.ariaLabel ?? ""]),
+        cell: !!e.closest("td, dd, [role$=cell], input, textarea, select"),
+    })"""
+    text, found = content(element), element.evaluate(script)
+    for part in () if struck else found["struck"]:
+        if not (text := " ".join(text.replace(part, " ", 1).split())):
+            raise Stopped("What was to be read is struck out.")
+    if not cut and is_cut_short(text := whole_of(text, found["titles"])):
+        raise Stopped(f"The page has cut {text!r} short.")
+    if not (found["cell"] and not any(map(str.isalnum, text))) and not is_of_kind(text, kind, words):
+        raise Stopped(f"{text!r} is not the kind of value that the lesson read ({kind}).")
+    return text
 
-    def kept() -> bool:
-        return len({re.sub(r"[\s()/]|(?<=\w)-", "", one).casefold() for one in (content(field), text)}) == 1
 
+def attribute(element: Locator, name: str) -> str:
+    """An address is given whole."""
+    script = """(e, name) => e.type === "password" && name === "value" || !e.hasAttribute(name) ? null
+        : /^(href|src|action)$/.test(name) ? new URL(e.getAttribute(name), e.baseURI).href : e.getAttribute(name)"""
+    if (value := element.evaluate(script, name)) is None:
+        raise Stopped(f"The element has no attribute {name!r} that may be read.")
+    return str(value)
+
+
+def as_wanted(field: Locator, text: str, amount: str | None, date: str | None) -> str:
+    """An amount or a date as the page writes it. `amount` is the lesson's decimal mark, and `date` its order."""
+    script = """e => {
+        const walker = document.createTreeWalker(document.body, 5), after = [];
+        for (walker.currentNode = e; walker.nextNode() && after.length < 3;) {
+            const node = walker.currentNode;
+            if (node.matches?.("input, select, textarea, button, a[href]")) break;
+            if (node.data?.trim() && !node.parentElement.matches("script, style")) after.push(node.data);
+        }
+        const own = {number: "0.00", date: "yyyy-mm-dd"}[e.type] ?? e.placeholder ?? "";
+        const money = document.body.innerText.split(/[\\n\\t]/).filter(line => /[$£€¥₹]/.test(line));
+        return [[own || e.title, e.labels?.[0]?.innerText ?? "", e.value ?? "", ...after], money];
+    }"""
+    hints, money = field.evaluate(script)
+    if date is not None:
+        wanted = date_for(text, date_pattern(hints), date)
+    else:
+        shown = next(filter(None, (mark_shown([hint]) for hint in hints)), mark_shown(money) if amount else "")
+        wanted = amount_for(text, shown, amount or "")
+    if wanted is None:
+        raise Stopped(f"The page could take {text!r} for something else.")
+    return wanted
+
+
+def fill(field: Locator, text: str, amount: str | None = None, date: str | None = None) -> Locator:
+    """Replace a field's content, and see that it stays. A mask may add punctuation, but may not change an amount."""
+    if amount is not None or date is not None:
+        text = as_wanted(field, text, amount, date)
     field.fill(text)
     field.press("Shift")  # some pages listen only for keys
-    if not kept() and text.isprintable():
+    if not same_value(text, content(field)) and text.isprintable():
         field.clear()
         field.press_sequentially(text)
-    if not kept():
+    if not same_value(text, content(field)):
         raise Stopped("The field did not keep what was typed.")
+    return field
 
 
 def fill_secret(field: Locator, text: str, *addresses: str) -> None:
@@ -46,7 +108,7 @@ def fill_secret(field: Locator, text: str, *addresses: str) -> None:
         raise Stopped("The secret could not be typed.") from None
 
 
-def choose(select: Locator, *labels: str) -> None:
+def choose(select: Locator, *labels: str) -> Locator:
     """Choose options by their whole labels, each of which must be the only one."""
     select.wait_for(state="attached")
     offered = [" ".join(text.split()) for text in select.locator("option").all_text_contents()]
@@ -58,6 +120,15 @@ def choose(select: Locator, *labels: str) -> None:
             raise Stopped(f"The list has {len(fitting) or 'no'} options {label!r}.")
         chosen += fitting
     select.select_option(index=chosen)
+    return select
+
+
+def go_to(page: Page, address: str) -> None:
+    """An address may have been read from a page, so it must not run a script or open a local file."""
+    if not address.strip() or urlsplit(address := urljoin(page.url, address)).scheme not in ("http", "https"):
+        raise Stopped(f"{address!r} is not a web address.")
+    if (response := page.goto(address)) and not response.ok:
+        raise Stopped(f"The address was answered with the error {response.status}.")
 
 
 def upload(control: Locator, paths: str) -> None:

@@ -1,44 +1,22 @@
-"""Waiting for a site, answering its dialogs, and running a script from the command line."""
+"""Waiting for a site, answering its dialogs, and holding it to what is expected of each action."""
 
-import argparse
-import inspect
-import json
-import os
 import re
-import shutil
-import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from getpass import getpass
 from itertools import count
 from pathlib import Path
-from traceback import walk_tb
 from typing import Any
-from urllib.parse import quote
 
-from playwright.sync_api import Dialog, Download, Error, Page, Request, Response, TimeoutError, sync_playwright
+from playwright.sync_api import Dialog, Download, ElementHandle, Error, Locator, Page, Request, Response
+
+from learners.expectations.spelling import still_means
+from learners.expectations.wording import reports_error
+from tutor.export.helpers.watching import LOOK, WATCH, Seen, Sequel
 
 PATIENCE = 10  # seconds to wait for an element, or for the site to come to rest
-TRACK_TIMERS = """window.pendingTimers ??= (() => {
-  const pending = new Set(), start = setTimeout, cancel = clearTimeout;
-  let depth = 0;  // a timer that keeps setting itself is polling, and is not waited for
-  window.setTimeout = (work, delay, ...rest) => {
-    if (typeof work !== "function") return start(work, delay, ...rest);
-    const own = depth + 1;
-    const id = start(() => { pending.delete(id); depth = own; try { work(...rest) } finally { depth = 0 } }, delay);
-    if (own < 4 && !(delay > 2000)) pending.add(id);
-    return id;
-  };
-  window.clearTimeout = (id) => { pending.delete(id); cancel(id) };
-  return pending;
-})()"""
-
-FIND_ERRORS = """[...document.querySelectorAll(
-  "[role=alert], [class*=error], [class*=danger], [aria-invalid=true], :user-invalid")]
-  .filter(e => e.checkVisibility() && !e.matches("button, a, form, body"))
-  .map(e => e.validationMessage || e.innerText?.trim().slice(0, 200) || e.ariaInvalid && "a field is invalid")
-  .filter(Boolean)"""
+HELD = "e => e.isConnected ? e.value ?? e.innerText : null"
+Check = Callable[[Sequel], str]
 
 
 class Stopped(Exception):
@@ -48,19 +26,22 @@ class Stopped(Exception):
 class Site:
     """Watches the requests, timers and dialogs of a page and its new tabs. Downloads go to the working folder."""
 
-    def __init__(self, page: Page) -> None:
-        self._page, self._context = page, page.context
+    def __init__(self, page: Page, *values: str) -> None:
+        self._page, self._context, self._values = page, page.context, list(values)
         self._others = [other for other in page.context.pages if other is not page]
         self._requests: set[Request] = set()
         self._answers: list[tuple[str, bool, str]] = []
         self._downloads: list[Download] = []
-        self._errors: set[str] = set()
-        self._lines: set[str] = set()
+        self._replies: list[Response] = []
+        self._checks: tuple[Check, ...] = ()
+        self._before, self._wrote = Seen(), False
+        self._entries: list[tuple[ElementHandle, str, bool, bool]] = []
+        self._saved: list[tuple[ElementHandle, str]] = []
         self._fault = ""
         self._listening = ExitStack()
 
     def __enter__(self) -> "Site":
-        self._context.add_init_script(TRACK_TIMERS)
+        self._context.add_init_script(WATCH)
         self._opened(self._page)
         self._listen(self._context, "page", self._opened)
         self._listen(self._context, "dialog", self._asked)
@@ -77,28 +58,45 @@ class Site:
         """Say how to answer a dialog that the next action may raise. Any other is dismissed, and stops the script."""
         self._answers.append((question, accept, reply))
 
-    def settle(self, notice: str = "", no_errors: bool = False) -> Page:
-        """Wait for what the last action started, and give the newest open tab.
+    def keep(self, field: Locator, left: bool = False, saved: bool = False) -> None:
+        """A field must keep its value until it is sent: also once it is `left`, and if `saved`, afterwards too."""
+        handle = field.element_handle()
+        self._entries.append((handle, handle.evaluate(HELD), left, saved))
 
-        A new line of the page must then have most of the words of `notice`. With `no_errors`, no new error may show.
-        """
-        deadline, calm, awaited = time.monotonic() + PATIENCE, 0, bool(notice)
-        while (calm < 3 or awaited) and time.monotonic() < deadline and not self._fault:
+    def check_fields(self, leave: bool = True) -> None:
+        """Before a form is sent. A field may rewrite its value as a click takes the focus from it."""
+        entries, self._entries = self._entries, []
+        for handle, value, left, saved in entries:
+            with suppress(Error):  # its page has gone
+                if left and leave:
+                    handle.evaluate("e => { e.blur(); return new Promise(done => setTimeout(done, 20)) }")
+                if (held := handle.evaluate(HELD)) is not None and not still_means(value, held):
+                    raise Stopped("The page changed a value after it was entered, so nothing was sent.")
+                self._saved += [(handle, value)] * saved
+
+    def expect(self, *checks: Check) -> None:
+        """Say what must follow the next action."""
+        self._checks, self._before, self._wrote = checks, self._see(forget=True), False
+
+    def settle(self) -> Page:
+        """Wait for what the last action started and for all that is expected of it, and give the newest open tab."""
+        deadline, calm, amiss = time.monotonic() + PATIENCE, 0, ""
+        while (calm < 3 or amiss) and time.monotonic() < deadline and not self._fault:
             calm = 0 if self._busy() else calm + 1
-            awaited = awaited and not self._shows(notice)
-        self._lines = set(self.look().splitlines())
-        errors, self._errors = self._errors, {text for texts in self._ask(FIND_ERRORS) for text in texts or ()}
-        if self._fault:
-            raise Stopped(self._fault)
+            amiss = self._amiss() if calm >= 3 else amiss
+        amiss, self._checks = self._fault or (amiss if calm >= 3 else self._amiss()), ()
         unasked, self._answers = [question for question, accept, _ in self._answers if not accept], []
-        if unasked:
+        if unasked and not self._fault:
             raise Stopped(f"The page did not ask {unasked[0]!r}, which was to be answered with no.")
-        if (no_errors or awaited) and self._errors - errors:
-            raise Stopped(f"The page answered {min(self._errors - errors)!r}.")
-        if awaited:
-            raise Stopped(f"The page did not confirm the step with {notice!r}.")
+        if amiss:
+            raise Stopped(amiss)
         if any(request.method != "GET" for request in self._requests):
             raise Stopped("The site has not answered what was sent to it.")
+        while self._saved:
+            handle, value = self._saved.pop()
+            with suppress(Error):
+                if (held := handle.evaluate(HELD)) and not still_means(value, held):
+                    raise Stopped("The page changed a value as it saved it.")
         while self._downloads:
             name = Path(self._downloads[0].suggested_filename)
             free = (Path(name.name if n == 1 else f"{name.stem}-{n}{name.suffix}") for n in count(1))
@@ -110,20 +108,28 @@ class Site:
         texts = "[document.body?.innerText, ...[...document.querySelectorAll('input')].map(e => e.value)].join('\\n')"
         return "\n".join(filter(None, self._ask(texts)))
 
-    def _shows(self, notice: str) -> bool:
-        """A line that was there before counts only if it has every word, as in a loop's second pass."""
-        wanted = set(notice.split())
-        for line in self.look().splitlines():
-            missing = wanted - set(re.findall(r"[^\W_]+", line.casefold()))
-            if not missing or (line not in self._lines and 2 * len(missing) < len(wanted)):
-                return True
-        return False
+    def _see(self, forget: bool = False) -> Seen:
+        seen = Seen()
+        for answer in filter(None, self._ask(LOOK, forget)):
+            for name, found in answer.items():
+                getattr(seen, name).extend(found)
+        return seen
 
-    def _ask(self, script: str) -> Iterator[Any]:
+    def _amiss(self) -> str:
+        while self._replies:
+            with suppress(Error, ValueError):
+                if reports_error(self._replies.pop().json()):
+                    raise Stopped("The site answered with an error.")
+        if not self._checks:
+            return ""
+        sequel = Sequel(self._before, self._see(), self._wrote, bool(self._downloads), self._values)
+        return next(filter(None, [check(sequel) for check in self._checks]), "")
+
+    def _ask(self, script: str, argument: object = None) -> Iterator[Any]:
         """Each frame's answer, or None from one that is between two pages."""
         for frame in self._newest().frames:
             try:
-                yield frame.evaluate(script) if frame.url else False
+                yield frame.evaluate(script, argument) if frame.url else False
             except Error:
                 yield None
 
@@ -149,12 +155,14 @@ class Site:
     def _sent(self, request: Request) -> None:
         if request.resource_type in ("document", "fetch", "xhr"):
             self._requests.add(request)
+        self._wrote |= request.method not in ("GET", "HEAD", "OPTIONS")
 
     def _answered(self, response: Response) -> None:
         request = response.request
         if response.status >= 400 and request.method != "GET" and request in self._requests:
             self._fault = f"The site answered a {request.method} with the error {response.status}."
         if response.status < 300 and not request.is_navigation_request() and request.method != "GET":
+            self._replies += [response] * ("json" in response.headers.get("content-type", ""))
             self._ended(request)  # one whose answer the page never reads is never finished
 
     def _ended(self, request: Request) -> None:
@@ -176,61 +184,3 @@ class Site:
             dialog.accept(reply or None)
         else:
             dialog.dismiss()
-
-
-def explained(error: Exception) -> str:
-    """Playwright's own message quotes the page, where a secret may show, and each locator in full."""
-    if several := re.search(r"strict mode violation.* resolved to (\d+) elements", str(error)):
-        return f"{several[1]} elements fit, where one was meant."
-    if isinstance(error, TimeoutError) and str(error).startswith("Locator."):
-        return "Nothing on the page fits, or what fits is covered or disabled."
-    if "Executable doesn't exist" in str(error):
-        return "No browser was found. Name one with --browser, or run: python -m playwright install chromium"
-    return str(error).partition("\n")[0]
-
-
-def browser_here() -> str | None:
-    """TUTOR_BROWSER, else a Chromium, Chrome or Edge on this machine. None stands for Playwright's own."""
-    places = "chromium chromium-browser google-chrome google-chrome-stable chrome microsoft-edge msedge".split()
-    for app in ("Chromium", "Google Chrome", "Microsoft Edge"):
-        places.append(f"/Applications/{app}.app/Contents/MacOS/{app}")
-    for root in filter(None, map(os.environ.get, ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"))):
-        places += [f"{root}/Google/Chrome/Application/chrome.exe", f"{root}/Microsoft/Edge/Application/msedge.exe"]
-    return os.environ.get("TUTOR_BROWSER") or next(filter(None, map(shutil.which, places)), None)
-
-
-def main(run: Callable[..., object], secrets: Mapping[str, str]) -> None:
-    """Give each parameter of `run` a flag, and print the outcome as JSON. `secrets` come from environment variables."""
-    parser = argparse.ArgumentParser(description=run.__doc__, allow_abbrev=False)
-    for name, parameter in list(inspect.signature(run).parameters.items())[1:]:
-        if name not in secrets:
-            needed = parameter.default is parameter.empty
-            flag = "--" + name.strip("_").replace("_", "-")
-            parser.add_argument(flag, dest=name, required=needed, default=parameter.default)
-    parser.add_argument("--headless", action="store_true", help="show no browser window")
-    parser.add_argument("--load-storage", metavar="FILE", help="start logged in, from a storage-state file")
-    parser.add_argument("--browser", default=browser_here(), help="the path of a Chromium or Chrome")
-    values = vars(parser.parse_args())
-    headless, storage, program = values.pop("headless"), values.pop("load_storage"), values.pop("browser")
-    for name, variable in secrets.items():
-        values[name] = os.environ.get(variable) or (sys.stdin.isatty() and getpass(f"{name} (not shown): "))
-        if not values[name]:
-            parser.error(f"set {variable} to the secret {name}")
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        headless = True
-    sandbox = sys.platform == "win32" or os.geteuid() != 0  # Chromium has none for root
-    try:
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=program, headless=headless, chromium_sandbox=sandbox)
-            context = browser.new_context(storage_state=storage)
-            context.set_default_timeout(PATIENCE * 1000)
-            outcome = {"status": "done", "outputs": run(context.new_page(), **values)}
-    except (Stopped, Error, OSError) as error:
-        lines = [f"Line {line}: " for frame, line in walk_tb(error.__traceback__) if frame.f_code is run.__code__]
-        reason = "".join(lines) + explained(error)
-        outcome = {"status": "stopped", "reason": reason}
-    line = json.dumps(outcome)
-    for secret in (values[name] for name in secrets):
-        line = line.replace(json.dumps(secret)[1:-1], "(secret)").replace(quote(secret, safe=""), "(secret)")
-    print(line)
-    sys.exit(outcome["status"] != "done")

@@ -10,27 +10,27 @@ from tutor.export.helpers.site import Stopped
 from tutor.export.helpers.texts import size
 
 
-def in_column(found: Locator, heading: str) -> Locator:
-    """Those that are cells under a heading, or in one."""
+def in_column(found: Locator, heading: str, upper: bool = False) -> Locator:
+    """Those that are cells under a heading, or in one. An `upper` heading stands above the column's own."""
     test = r"""e => {
         const cell = e.closest("td, th, [role=cell], [role=gridcell], [role=rowheader]");
-        if (!cell) return false;
-        const start = one => {
-            const before = one.previousElementSibling;
-            return before ? start(before) + (before.colSpan ?? 1) : 0;
-        };
-        const head = cell.closest("table, [role=grid], [role=table]")?.querySelector(
-            "thead tr:last-child, tr:has(> th), [role=row]:has(> [role=columnheader])");
-        const title = [...head?.children ?? []].find(one => start(one) === start(cell));
-        const lines = title?.innerText.split("\n") ?? [];
-        return !head?.contains(cell) && lines.some(line => new RegExp(value, "i").test(line));
+        const table = cell?.closest("table, [role=grid], [role=table]");
+        if (!table) return false;
+        const isHead = row => row.closest("thead") || row.querySelector(":scope > :is(th, [role=columnheader])")
+            && ![...row.querySelectorAll(":scope > :is(td, [role=cell], [role=gridcell])")].some(one => one.innerText);
+        const {left} = cell.getBoundingClientRect();
+        const heads = table.querySelectorAll("th, thead td, [role=columnheader]");
+        const above = [...heads].filter(one => isHead(one.parentElement) && one.innerText.trim()
+            && (box => box.left - 2 <= left && left < box.right - 2)(one.getBoundingClientRect()));
+        const lines = (value.upper ? above.slice(0, -1) : above.slice(-1)).flatMap(one => one.innerText.split("\n"));
+        return lines.some(line => new RegExp(value.pattern, "i").test(line)) && !isHead(cell.parentElement);
     }"""
-    return keep(found, test, value=whole(heading).pattern)
+    return keep(found, test, value={"pattern": whole(heading).pattern, "upper": upper})
 
 
-def column(scope: Scope, heading: str) -> Locator:
+def column(scope: Scope, heading: str, upper: bool = False) -> Locator:
     cells = scope.locator("td, th, [role=cell], [role=gridcell], [role=rowheader]")
-    return in_column(cells, heading).filter(visible=True)
+    return in_column(cells, heading, upper).filter(visible=True)
 
 
 def table_rows(scope: Scope, heading: str) -> Locator:

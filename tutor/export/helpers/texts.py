@@ -1,10 +1,12 @@
 """Values that are made from other values. Each stops where it would have to guess."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from urllib.parse import quote
 
 from tutor.export.helpers.site import Stopped
 
@@ -78,19 +80,32 @@ def number(text: str) -> Decimal:
     found = re.fullmatch(r"([^\d.(]*)((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?!\s?(?:[kKM]|bn)\b)\D*", text)
     if not found:
         raise Stopped(f"{text!r} is not one plain number.")
-    return Decimal(found[2].replace(",", "")) * (-1 if re.search(r"(?<!\w)[-−]\W?$", found[1]) else 1)
+    return round(Decimal(found[2].replace(",", "")), 6) * (-1 if re.search(r"(?<!\w)[-−]\W?$", found[1]) else 1)
 
 
 def digits(value: Decimal, decimals: int = 0) -> str:
     """A number with no more decimals than it needs, and at least so many."""
+    value = round(value, 6) + 0  # adding drops the sign of a zero
     return f"{value:.{max(decimals, -int(value.normalize().as_tuple().exponent))}f}"
+
+
+def plain_text(text: str) -> str:
+    """Without case, typographic variants, or the marks that decorate a caption."""
+    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("‘’“”–—−", "''\"\"---"))
+    text = " ".join(text.casefold().split())
+    return re.sub(r"^(?:[^\w\s$£€<>-]{1,2} )+|(?:\s*[:*.,;!?…→›»▾▼])+$", "", text) or text
 
 
 def same_text(one: str, other: str) -> bool:
     """Whether two texts are the same but for case, or are the same number. A leading zero makes a code."""
-    if all(re.fullmatch(r"-?[$£€]?[1-9][\d,]*(\.\d+)?", text) for text in (one, other)):
+    if all(re.fullmatch(r"(?!0)-?\d+(,\d{3})*(\.\d+)?", text.strip()) for text in (one, other)):
         return number(one) == number(other)
-    return one.casefold().split() == other.casefold().split()
+    return plain_text(one) == plain_text(other)
+
+
+def same_cell(cell: str, value: str) -> bool:
+    """The same, where an amount may have a currency's sign."""
+    return same_text(*(re.sub(r"^(-?)[$£€](?=[1-9][\d,.]*$)", r"\1", text) for text in (cell, value)))
 
 
 def says_yes(answer: str) -> bool:
@@ -103,6 +118,20 @@ def says_yes(answer: str) -> bool:
 def size(text: str) -> Decimal:
     """What a number or an ISO date is compared by."""
     return Decimal(text.replace("-", "")) if re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text) else number(text)
+
+
+def is_below(one: str, other: str) -> bool:
+    """For two plain numbers, or two ISO dates that are spelt alike. Units and names of months are not read."""
+    shapes = [re.sub(r"\d", "0", text) if re.match(r"\d{4}-\d", text) else "" for text in (one, other)]
+    if shapes[0] != shapes[1] or re.search(r"[^\W\d]", one + other):
+        raise Stopped(f"{one!r} and {other!r} cannot be put in order.")
+    return size(one) < size(other)
+
+
+def in_address(text: str) -> str:
+    if not text.strip(". "):
+        raise Stopped(f"{text!r} in the address would lead to another page.")
+    return quote(text, safe="")
 
 
 def respell(text: str, order: str, spelling: str) -> str:

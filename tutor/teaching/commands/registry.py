@@ -28,7 +28,7 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
-_GROUPS = ("Request and inputs", "Showing", "Readings", "Editing", "Running", "Questions", "Other")
+_GROUPS = ("Request and inputs", "Showing", "Readings", "Checks", "Editing", "Running", "Questions", "Other")
 
 
 def _group(group: str) -> Callable[..., Callable[[Handler], Handler]]:
@@ -42,7 +42,7 @@ def _group(group: str) -> Callable[..., Callable[[Handler], Handler]]:
     return command
 
 
-giving, showing, reading, editing, running, asking, other = map(_group, _GROUPS)
+giving, showing, reading, checking, editing, running, asking, other = map(_group, _GROUPS)
 
 
 def help_text(name: str = "") -> str:

@@ -1,0 +1,94 @@
+"""From a step's expectations to the calls that hold a script to them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar, assert_never
+
+from dsl import expectations as checks
+from dsl.expectations import Expectation
+from dsl.forms import Form
+from learners.prior import is_bound
+from tutor.export.source import literal
+
+T = TypeVar("T")
+Value = Callable[[Form | str | int], str]
+TARGET = "\0"  # stands for the step's element, as no literal can
+
+
+def one_of(expected: Sequence[Expectation], kind: type[T]) -> T | None:
+    return next((one for one in expected if isinstance(one, kind)), None)
+
+
+def before(expected: Sequence[Expectation], form: Form, value: Value) -> Iterator[str]:
+    """The statements that stop a script before it acts on the wrong record."""
+    if named := one_of(expected, checks.Names):
+        yield _call("page_names", TARGET, *map(value, named.values))
+    if alone := one_of(expected, checks.StandsAlone):
+        for part in form.walk():
+            if part.op == "includes" and is_bound(part):
+                yield _call("stands_alone", TARGET, value(part.args[0]), *map(literal, alone.edges))
+
+
+def entering(expected: Sequence[Expectation]) -> str:
+    """The further arguments of `fill`."""
+    written = one_of(expected, checks.Written)
+    return f", {written.what}={literal(written.style)}" if written else ""
+
+
+def keeping(expected: Sequence[Expectation], call: str) -> str:
+    keeps = one_of(expected, checks.Keeps)
+    return _call("site.keep", call, *_flags(left=keeps.left, saved=keeps.saved)) if keeps else call
+
+
+def reading(expected: Sequence[Expectation]) -> str:
+    if (reads := one_of(expected, checks.Reads)) is None:
+        return _call("content", TARGET)
+    words = [f"words={reads.words}"] * bool(reads.words)
+    return _call("read", TARGET, literal(reads.what), *words, *_flags(cut=reads.cut, struck=reads.struck))
+
+
+def afterwards(expected: Sequence[Expectation], caption: str, value: Value) -> list[str]:
+    """The arguments of `site.expect`."""
+    is_confirmed = one_of(expected, checks.Confirmed) is not None
+    return [call for one in expected if (call := _check(one, caption, value, is_confirmed))]
+
+
+def _check(one: Expectation, caption: str, value: Value, is_confirmed: bool) -> str:
+    match one:
+        case checks.NoError():
+            asked = [f"asked={literal(caption)}"] * bool(caption)
+            lenient = ["warnings=False"] * is_confirmed
+            return _call("no_error", *map(value, one.known), *asked, *lenient, *_flags(plain=one.plain))
+        case checks.NoQuestion():
+            return "no_question()"
+        case checks.Confirmed():
+            return _call("confirmed", literal(one.like), *map(value, one.values), *_flags(hedged=one.gist))
+        case checks.Sends():
+            return "sent()"
+        case checks.Downloads():
+            return "downloaded()"
+        case checks.Changes():
+            return "" if is_confirmed else _call("page_changes", *_flags(lasting=one.lasting))
+        case checks.RecordChanges():
+            return _call("row_changes", TARGET, *map(literal, one.gained))
+        case checks.Shows():
+            return _call("shows", *map(value, one.values), *_flags(surely=not is_confirmed))
+        case checks.Leaves():
+            return "form_goes()"
+        case checks.Says():
+            pieces = re.split(r"\{([^{}]+)\}", one.text)
+            parts = [value(Form("input", piece) if k % 2 else piece) for k, piece in enumerate(pieces) if piece]
+            return _call("page_says", " + ".join(parts), *["present=False"] * (not one.present))
+        case checks.Uses() | checks.Names() | checks.StandsAlone() | checks.Written() | checks.Keeps() | checks.Reads():
+            return ""  # these are due earlier
+    assert_never(one)
+
+
+def _call(name: str, *arguments: str) -> str:
+    return f"{name}({', '.join(arguments)})"
+
+
+def _flags(**flags: bool) -> list[str]:
+    return [f"{name}=True" for name, given in flags.items() if given]

@@ -1,0 +1,145 @@
+"""What must be so before an action, and after it. A check of what follows gives what is amiss, or nothing."""
+
+import re
+
+from playwright.sync_api import Locator
+
+from learners.expectations.spelling import leaves_out, names
+from learners.expectations.wording import refusals_in, says_again, was_seen, without_values
+from tutor.export.helpers.elements import containing
+from tutor.export.helpers.site import Check, Stopped
+from tutor.export.helpers.watching import Sequel
+
+ROW = "e => e.closest('tr, li, article, [role=row], [role=listitem]')?.innerText.replace(/\\s+/g, ' ').trim() ?? ''"
+
+
+def all_entered(value: str, *pieces: str) -> None:
+    if all(piece.casefold() in value.casefold() for piece in pieces) and leaves_out(value, pieces):
+        raise Stopped("The lesson entered all of an input, and these steps would enter only part of it.")
+
+
+def page_names(target: Locator, *values: str) -> None:
+    """The dialog that an element is in, or else its page, must say which record it is about."""
+    text = target.evaluate("e => (e.closest('dialog, [role$=dialog], .modal') ?? document.body).innerText")
+    for value in values:
+        if not any(names(line, value) for line in re.split(r"[\n\t]", text)):
+            raise Stopped(f"The page should name {value!r} here, and it does not.")
+
+
+def stands_alone(target: Locator, value: str, *edges: str) -> None:
+    """The value that found an element must not be only the start or the end of a longer name."""
+    script = "e => (e.closest('tr, li, article, [role=row], [role=listitem]') ?? e).innerText"
+    sides = [
+        {"start": line[: found.start()][::-1], "end": line[found.end() :]}
+        for line in re.split(r"[\n\t]", target.evaluate(script))
+        if (found := containing(value).search(line))
+    ]
+    if sides and all(any(re.match(r"[\s_./'-]?[^\W_]", beyond[edge]) for edge in edges) for beyond in sides):
+        raise Stopped(f"{value!r} is there only as part of a longer name.")
+
+
+def no_error(*known: str, asked: str = "", warnings: bool = True, plain: bool = False) -> Check:
+    """`known` looked like errors in the lesson. `asked` is the button's caption. A `plain` error must say no."""
+
+    def check(sequel: Sequel) -> str:
+        stood = {text for text, _ in sequel.before.notices}
+        passed = [[text, "notice"] for text in sequel.after.alerts if warnings]
+        for text, tone in (*sequel.after.notices, *passed):
+            masked = without_values(text, sequel.values)
+            refuses = tone != "prose" and bool(refusals_in(masked, asked))
+            styled = tone == "error" or (tone == "warning" and warnings)
+            if (
+                (refuses and styled if plain else refuses or styled)
+                and text not in stood
+                and not was_seen(masked, known)
+            ):
+                raise Stopped(f"The page answered {text!r}.")
+        if len(sequel.after.passwords) == 1 and not sequel.before.passwords and "Sign in" not in known and not plain:
+            raise Stopped("The site asks to sign in.")
+        return ""
+
+    return check
+
+
+def no_question() -> Check:
+    def check(sequel: Sequel) -> str:
+        for text in set(sequel.after.questions) - set(sequel.before.questions):
+            raise Stopped(f"The page asks something that was not taught: {text!r}")
+        return ""
+
+    return check
+
+
+def confirmed(like: str, *values: str, hedged: bool = False) -> Check:
+    """A notice of the same outcome, which this action brought about, and which names these values."""
+
+    def check(sequel: Sequel) -> str:
+        stood = set() if sequel.navigated else {text for text, _ in sequel.before.notices}
+        for text, _ in sequel.after.notices:
+            own = text not in stood or any(text in written for written in sequel.after.written)
+            fits = own and says_again(like, without_values(text, sequel.values), hedged=hedged)
+            if fits and all(names(text, value) for value in values):
+                return ""
+        return f"The page did not confirm the step with {like!r}."
+
+    return check
+
+
+def sent() -> Check:
+    return lambda sequel: "" if sequel.sent else "Nothing was sent to the site, though in the lesson something was."
+
+
+def downloaded() -> Check:
+    return lambda sequel: "" if sequel.downloaded else "No file was downloaded, though in the lesson one was."
+
+
+def page_changes(lasting: bool = False) -> Check:
+    def check(sequel: Sequel) -> str:
+        drawn = sequel.sent or sequel.downloaded or sequel.after.written
+        same = not sequel.navigated and sequel.after.states == sequel.before.states
+        return "The page is as it was, though in the lesson it changed." * (same and (lasting or not drawn))
+
+    return check
+
+
+def row_changes(target: Locator, *gained: str) -> Check:
+    """An element's row must go or change, unless it says already what the lesson's came to say."""
+    row = target.evaluate(ROW)
+
+    def check(sequel: Sequel) -> str:
+        already = not row or (gained and all(text in row for text in gained))
+        same = not already and sequel.after.rows.count(row) >= sequel.before.rows.count(row)
+        return "The row is as it was, though in the lesson it changed or went." * same
+
+    return check
+
+
+def shows(*values: str, surely: bool = False) -> Check:
+    """What was entered must not be shown and taken back. Unless `surely`, it may be on another page of its list."""
+
+    def check(sequel: Sequel) -> str:
+        if any(names(text, value) for text in sequel.after.content for value in values):
+            return ""
+        told = [text for text, _ in sequel.after.notices]
+        taken_back = any(names(text, values[0]) for text in sequel.after.written if text not in told)
+        return f"The page does not show {values[0]!r}." * (taken_back or (surely and not sequel.navigated))
+
+    return check
+
+
+def form_goes() -> Check:
+    def check(sequel: Sequel) -> str:
+        stays = set(sequel.before.controls) <= set(sequel.after.controls)
+        return "The form is still there, though in the lesson it went once it was sent." * stays
+
+    return check
+
+
+def page_says(text: str, present: bool = True) -> Check:
+    def check(sequel: Sequel) -> str:
+        found = any(containing(text).search(one or "") for one in sequel.after.states[1:])
+        if found and not present:
+            raise Stopped(f"The page says {text!r}, which it must not.")
+        return f"The page should say {text!r} now, and it does not." * (present and not found)
+
+    return check
