@@ -2,6 +2,7 @@
 
 import asyncio
 
+from dsl.actions import Action
 from tutor.browser import launch
 
 PAGE = """<!doctype html><h1 id=title>Order</h1><input id=name><select id=size><option>S<option>M<option>L</select>
@@ -46,3 +47,18 @@ async def test_a_person_at_a_real_window(site, xdotool):
             ("accept", None),
         ]
         assert (await tab.observe()).title == "true"
+
+
+async def test_the_address_bar_and_the_keys_for_back_and_forward_are_recorded(site, xdotool):
+    second = site.page("<h1>Second</h1>", "/second")
+    async with launch(headless=False) as browser:
+        tab = await browser.tab()
+        await tab.open(site.page("<h1>First</h1>"))
+        await tab.observe()
+        async with tab.recording() as recording, asyncio.timeout(60):
+            await xdotool("mousemove", 500, 72, "click", 1, "key", "ctrl+a")  # the address bar
+            await xdotool("type", "--delay", 30, f"{second}\n")
+            assert (await anext(recording)).action == Action("goto", text=second)
+            for key, verb in ("alt+Left", "back"), ("alt+Right", "forward"):
+                await xdotool("key", key)
+                assert (await anext(recording)).action == Action(verb)

@@ -53,6 +53,10 @@ class Office(Shop):
         self._moment("shown", order.number, order.status)
         return super().detail(order, *args, **more)
 
+    def invoice(self, order):
+        self._moment("invoiced", order.number)
+        return super().invoice(order)
+
     def submit(self, order, form, base=""):
         self.changes.append((order.number, form.get("tracking")))
         return super().submit(order, form, base)

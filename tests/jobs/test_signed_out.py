@@ -78,6 +78,18 @@ async def test_a_login_that_ends_halfway_repeats_no_commit(ship, logins, office,
     assert ["Wen Li" in path.read_text() for path in outcome.files] == [True]
 
 
+async def test_starting_again_leaves_one_copy_of_a_file(office, logins, own_tab, tmp_path):
+    shared, tab = logins(), await own_tab()
+    await shared.sign_in(tab, office.url)
+    lesson = "Open it\n/goto /staff/orders/1042\nGet the invoice\n/click text=Download\nLeave\n/click 'text=All orders'"
+    task = await _taught(tab, office.url, lesson)
+    tab.downloads = tmp_path / "run"
+    office.ends = [("invoiced", 1042)]
+    outcome = await run(task, tab, Given(office.url), BACKEND, rescue=SigningIn(shared, office.url))
+    assert (outcome.status, office.sign_ins) == ("done", 2)
+    assert outcome.files == list(tab.downloads.iterdir()) == [tab.downloads / "invoice.txt"]
+
+
 async def test_a_refused_sign_in_is_tried_once_and_keeps_its_secret(ship, logins, office):
     shared = logins("wrong-pass-17")
     outcomes = [await ship(name, shared) for name in ("Wen Li", "Ida Okafor")]

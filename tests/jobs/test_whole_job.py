@@ -159,3 +159,21 @@ def test_lists_that_were_read_print_as_rows():
     assert [line.split()[-1] for line in lines] == ["3", "town", "Leeds", "York"]
     assert lines[2].index("Leeds") == lines[1].index("town")
     assert "\x1b" not in "".join(lines)
+
+
+async def test_a_login_that_asks_for_a_code_is_handed_to_the_person_once(folder, site):
+    login = (
+        "<h1>Sign in</h1><form method=post action=/code><input type=password name=pw><button>Sign in</button></form>"
+    )
+    site.page("<form method=post action=/in><label>One-time code <input name=code></label></form>", "/code")
+    site.page("<h1>Welcome</h1>", "/in", {"Set-Cookie": "in=1"})
+    desk = "<script>if (!document.cookie) location = '/login'</script><h1>Desk</h1><p>Balance: <b>41</b>"
+    lesson = f"Enter the password and sign in\n/type input {PASSWORD}\n/click button"
+    tutor.teach(site.page(login, "/login"), lesson).save("code.json")
+    tutor.teach(site.page(desk.replace("!document.cookie", "0")), "Note the balance\n/read b balance").save("read.json")
+    (folder / "two.csv").write_text(f"start_url\n{site.page(desk)}?a\n{site.origin}/?b\n")
+    site.posts.clear()
+    words = f"replay read.json --each two.csv --login code.json --secret pw={PASSWORD} --jobs 2"
+    assert await at_a_terminal(words, ("one-time code:", "481516\r")) == 0
+    assert site.posts == [f"pw={PASSWORD}", "code=481516"]
+    assert (folder / "two.results.csv").read_text("utf-8-sig").count(",41,") == 2

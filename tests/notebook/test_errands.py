@@ -4,12 +4,17 @@ import asyncio
 
 import pytest
 
+from dsl.actions import Action
 from dsl.english import outline
+from dsl.forms import Scene
 from learners.backends import load_backend
+from learners.decide import decide, sure
+from learners.lesson import Shown
 from sessions import store
 from tutor.batch.mender import Mender
 from tutor.replay import Given, run
 from tutor.replay.journey import Rescue
+from tutor.teaching.mending import with_step
 from tutor.tui import NotebookApp
 
 FIND = "/input customer 'Ann Lee'\nClick Edit in the row of the customer\n/click 'tr:nth-child(2) button'"
@@ -118,6 +123,23 @@ async def test_a_step_that_comes_before_is_kept_for_where_it_is_needed(mended):
     replay = await mended(folded, ("Further", "before"))
     assert await replay(folded) == ("done", ["Approve fine"])
     assert await replay(_button("Approve")) == ("done", ["Approve fine"])
+
+
+async def test_a_mend_does_not_loosen_a_step_where_it_worked(taught, orders_page, tab):
+    session, backend = await taught(orders_page("Bo Chan", "Ann Lee"), FIND), load_backend(None)
+
+    async def scene(*names):
+        await tab.open(orders_page(*names))
+        return Scene(await tab.observe(), values={"customer": "Cy Dunn"})
+
+    def last_button(scene):
+        return Action("click", int(scene.page.among("tag", "button").nonzero()[0][-1]))
+
+    odd = await scene("Bo Chan", "Cy Dunn (moved)")
+    (step,) = with_step(session, *session.task.steps(), Shown(odd, last_button(odd)), backend).task.steps()
+    for one in odd, await scene("Cy Dunn (moved)", "Cy Dunn"):
+        ranking = decide(step, one, backend)
+        assert (sure(ranking), ranking.votes[0].action) == (True, last_button(one))
 
 
 async def test_leaving_the_notebook_leaves_the_row_stopped(mended):

@@ -65,8 +65,9 @@ class Trail:
         self._by_page = False
         self._known = False  # whether all that tutor did has been read, so that any change is a person's
         self._reading: asyncio.Task[None] | None = None
-        session.on("Page.frameNavigated", lambda _: self.catch_up())
-        session.on("Page.navigatedWithinDocument", lambda _: self.catch_up())
+        self._left: Page | None = None  # the page before a change that could not be read yet
+        for event in "frameNavigated", "navigatedWithinDocument", "domContentEventFired", "frameStoppedLoading":
+            session.on(f"Page.{event}", lambda _: self.catch_up())
 
     def expect_own(self) -> None:
         """The page is moving through the history itself, as its own Back link does. That click is the action."""
@@ -82,8 +83,10 @@ class Trail:
         self._known &= before is not None
         try:
             history = await self._session.send("Page.getNavigationHistory")
-        except Error:  # the window has gone, or is between two documents
+        except Error:  # the window has gone, or is between two documents, which a later event will end
+            self._left = before if self._left is None else self._left
             return
+        before, self._left = before if before is None or self._left is None else self._left, None
         old, was, self._index = self._entries, self._index, history["currentIndex"]
         self._entries = [entry["id"] for entry in history["entries"]]
         entry, known, self._known = history["entries"][self._index], self._known, True

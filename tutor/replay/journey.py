@@ -76,7 +76,8 @@ class Journey:
 
     def note(self, before: Page, action: Action, after: Page, effects: Sequence[Effect], commits: bool) -> None:
         sent = any(effect.sent for effect in effects)
-        if action.verb == "read":
+        fetched = any(effect.downloads for effect in effects) and not (commits or sent or after.dialog)
+        if action.verb == "read" or fetched:
             return
         if (commits and not after.dialog) or sent or action.verb in ("back", "forward", "handover"):
             by_address = commits and not sent and after.url != before.url and _leads_to(before, action, after.url)

@@ -45,6 +45,8 @@ async def run(
         try:
             outcome = await _run(task, state, backend, Witnessed(told, witness) if witness else told, dry_run)
         except StartAgain:
+            for path in (path for effect in tab.effects for path in effect.downloads):
+                path.unlink(missing_ok=True)  # it will be fetched again
             journey, story = Journey(journey.rescue, fresh=journey.fresh), ["Signed in."]
         else:
             return replace(outcome, seconds=perf_counter() - start)

@@ -65,7 +65,10 @@ def with_step(session: Session, step: Step, shown: Shown, backend: Backend) -> S
 
 
 def _ways(session: Session, step: Step, shown: Shown, backend: Backend) -> Iterator[Session]:
-    """One reading for both pages; else the old one and failing that a new one; else, for another action, the new."""
+    """The old target and failing that the new; else one reading for both pages; or for another verb, the new alone.
+
+    One reading for both comes second, as it is looser than the old: "contains" would no longer tell namesakes apart.
+    """
     cell, position = edits.find(session, step.cells[0]), step.shown or 0
     actions = (*cell.shown[:position], shown, *cell.shown[position + 1 :])
     alone = edits.put(session, replace(cell, shown=actions, advice={**cell.advice, position: Advice()}))
@@ -74,13 +77,13 @@ def _ways(session: Session, step: Step, shown: Shown, backend: Backend) -> Itera
         return
     said = edits.advice(session, cell.id, position)
     said = replace(said, examples=(*said.examples, shown))
-    yield edits.advise(session, cell.id, position, said)
     new = counterpart(learn(alone.cells, backend), step)
     if new and new.readings and _sources(new) >= _sources(step):
         old, other = step.readings[0].form, new.readings[0].form
         if old.op == other.op and shown.action.target is not None and old.child().op == other.child().op == "the":
             either = Form("the", Form("or_else", old.child().child(), other.child().child()))
             yield edits.advise(session, cell.id, position, replace(said, pinned=old.replace(old.child(), either)))
+    yield edits.advise(session, cell.id, position, said)
 
 
 def with_step_before(session: Session, step: Step, shown: Shown, backend: Backend) -> Session | None:
