@@ -16,6 +16,7 @@ from dsl.tasks import ForEach, Step, Task, walk
 from learners.expectations.inputs import texts_from
 from sessions.session import Session
 from tutor.batch.credentials import variable
+from tutor.export.inlining import inlined
 from tutor.export.source import Inexpressible, Names, comment, free_names, indented, literal, reserved, support
 from tutor.export.statements import Statements
 from tutor.export.values import PLACEHOLDER, Expressions, Variables
@@ -35,6 +36,7 @@ class Script:
 def to_playwright(session: Session) -> Script:
     if not session.task.body:
         raise TutorError("This task has no steps yet. Teach it some with `tutor teach`.")
+    session = inlined(session)
     # A first draft shows which names are free, so that an input called "number" can usually keep its name.
     draft = Statements(Variables(session, _lists(session.task))).task()
     called = free_names(ast.parse("\n".join(draft))) | {"Site", "content", "quote", "asked", "all_entered"}
