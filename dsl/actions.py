@@ -38,6 +38,6 @@ class Action:
 
     def outputs(self, page: Page) -> dict[str, str]:
         """What it read, once it is done."""
-        if self.verb == "read" and self.text and self.target is not None and not self.attribute:
+        if self.verb == "read" and self.text and self.target is not None and not (self.attribute or self.got):
             return {self.text: page.content(self.target)}
         return dict(self.got)

@@ -108,6 +108,13 @@ class Confirmed(_Expectation, frozen=True, tag="confirmed"):
         return f"the page confirms it: “{self.like}”" + f", naming {_listed(self.values)}" * bool(self.values)
 
 
+class Quiet(_Expectation, frozen=True, tag="quiet"):
+    """Where the lesson's page gave no sign at all, anything that a run's page remarks may be a refusal."""
+
+    def __str__(self) -> str:
+        return "the page makes no remark"
+
+
 class Sends(_Expectation, frozen=True, tag="sends"):
     def __str__(self) -> str:
         return "something is sent to the site"
@@ -170,6 +177,7 @@ Expectation = (
     | NoError
     | NoQuestion
     | Confirmed
+    | Quiet
     | Sends
     | Downloads
     | Changes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -30,6 +31,8 @@ _ASKING = re.compile(
 )
 SIGN_IN = "Sign in"
 _PROSE = 200  # texts that are looked through for a word of success
+_REMARKS = 3  # with more new texts than this, a page has new content
+_FIGURES = re.compile(r"\d+")
 _LONGEST = 300  # characters; a longer text is content
 
 
@@ -91,13 +94,32 @@ def _styled(page: Page) -> dict[int, Tone]:
 
 
 @derived
+def _prose(page: Page) -> Mask:
+    """The short texts outside controls, records, styled notices and the request."""
+    apart = interactive(page) | page.among("role", "row") | page.among("tag", "label") | page.has(State.REQUEST)
+    apart = page.subtrees(apart | page.only(list(_styled(page))))
+    return page.where("text", lambda text: len(text) <= _LONGEST) & ~apart & (records(page) < 0)
+
+
+@derived
 def _successes(page: Page) -> list[int]:
     """A page of thanks confirms as well as a notice does."""
-    apart = page.subtrees(interactive(page) | page.among("role", "row") | page.has(State.REQUEST))
-    apart |= page.subtrees(page.only(list(_styled(page))))
-    prose = page.where("text", lambda text: len(text) <= _LONGEST) & ~apart & (records(page) < 0)
-    rows = np.flatnonzero(prose)[:_PROSE].tolist()
+    rows = np.flatnonzero(_prose(page))[:_PROSE].tolist()
     return [i for i in rows if SUCCEEDING.search(text := page.text_of(i)) and len(words(text)) > 1]
+
+
+def new_prose(before: Page, after: Page) -> list[int]:
+    """The rows of plain text that an earlier look did not have, even with other figures."""
+    old = {_FIGURES.sub("", before.strings[code]) for code in np.unique(before["text"]).tolist()}
+    new = after.where("text", lambda text: _FIGURES.sub("", text) not in old) & _prose(after)
+    return [int(i) for i in np.flatnonzero(outermost(after, new))]
+
+
+def remarks(before: Scene, after: Page, target: int = -1, written: Sequence[str] = ()) -> list[Notice]:
+    """What a page that is otherwise the same has added, or `written` again, without styling it as a notice."""
+    rows = new_prose(before.page, after)
+    rows = rows * (len(rows) <= _REMARKS) + np.flatnonzero(_prose(after) & after.among("text", *written))[:20].tolist()
+    return [_notice(after, i, None, before, target) for i in dict.fromkeys(rows)]
 
 
 def regions(page: Page) -> Mask:
@@ -120,14 +142,14 @@ def masked(text: str, scene: Scene, target: int = -1) -> str:
 
 def on(page: Page, scene: Scene, target: int = -1, but: frozenset[str] = frozenset()) -> list[Notice]:
     """A page's notices, as answers to an action on `target` in a scene."""
-    asked, found = caption(scene.page, target) if target >= 0 else "", []
-    for i, tone in (*_styled(page).items(), *((i, None) for i in _successes(page))):
-        if (text := page.text_of(i)) not in but:
-            plain = masked(text, scene, target)
-            refuses = bool(refusals_in(plain, asked))
-            if tone or not refuses:
-                found.append(Notice(i, text, plain, tone or Tone.PLAIN, refuses, prose=tone is None))
-    return found
+    rows = [*_styled(page).items(), *((i, None) for i in _successes(page))]
+    found = (_notice(page, i, tone, scene, target) for i, tone in rows if page.text_of(i) not in but)
+    return [one for one in found if not (one.prose and one.refuses)]
+
+
+def _notice(page: Page, i: int, tone: Tone | None, scene: Scene, target: int) -> Notice:
+    plain, asked = masked(page.text_of(i), scene, target), caption(scene.page, target) if target >= 0 else ""
+    return Notice(i, page.text_of(i), plain, tone or Tone.PLAIN, bool(refusals_in(plain, asked)), prose=tone is None)
 
 
 def standing(scene: Scene) -> list[Notice]:

@@ -33,11 +33,11 @@ def _learned(move: Move, later: Sequence[Move], reach: Reach) -> Iterator[Expect
     move, later = _answered(move, later)
     yield replies.errors_seen(move)
     yield replies.nothing_asked(move)
-    yield (confirmed := replies.confirmation(move))
+    record, shown, leaves = changes.record_change(move), changes.values_shown(move), changes.leaving(move)
+    has_sign = bool(record or shown or leaves)
+    yield (confirmed := replies.confirmation(move, plain=not has_sign))
     yield Sends() if move.shown.sent else None
-    yield changes.record_change(move)
-    yield changes.values_shown(move)
-    yield None if confirmed else changes.leaving(move)
+    yield from (record, shown, None if confirmed else leaves, None if confirmed or has_sign else replies.silence(move))
     yield changes.change(move, later)
 
 

@@ -6,11 +6,12 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from dsl.expectations import Confirmed, NoError, NoQuestion, Says
+from dsl.expectations import Confirmed, NoError, NoQuestion, Quiet, Says
 from dsl.forms import Scene
 from dsl.inverse import attempt, known
 from dsl.meanings import meaning
 from dsl.page import Page, State
+from dsl.structure import is_listed
 from dsl.text import fold, includes, shorten
 from learners import notices
 from learners.alignment import Move
@@ -20,6 +21,7 @@ from learners.expectations.subjects import is_telling
 from learners.expectations.wording import VARIES, is_outcome, plain_words, refusals_in, says_again, was_seen, word_root
 from learners.notices import Notice, Tone
 
+_UNDER_WAY = re.compile(r"ing\b[^.]{0,30}(?:…|\.\.\.)$")
 _NAME = re.compile(r"(?<=[\w,:] )[A-Z][\w'’-]*")
 
 
@@ -34,9 +36,13 @@ def nothing_asked(move: Move) -> NoQuestion | None:
     return None if move.shown.after and notices.question(move.page, move.shown.after) else NoQuestion()
 
 
-def confirmation(move: Move) -> Confirmed | None:
-    """The notice that best tells of an outcome. A count or a status that was there before in other figures does not."""
+def confirmation(move: Move, *, plain: bool) -> Confirmed | None:
+    """The notice that best tells of an outcome. A count or a status that was there before in other figures does not.
+
+    With `plain`, for want of any other sign, an unstyled remark will do.
+    """
     new = notices.fresh(move.scene, move.shown.after, move.target) if move.shown.after else []
+    new = [one for one in new or _plain_answer(move) * plain if not _UNDER_WAY.search(one.text)]
     statuses = {one.masked for one in notices.standing(move.scene)}
     fitting = [
         one
@@ -49,6 +55,30 @@ def confirmation(move: Move) -> Confirmed | None:
     best = max(fitting, key=lambda one: (not one.complains, one.tells_outcome, len(one.masked)))
     telling = ((form, value) for form, value in known(move.scene) if is_telling(form, value, move.scene, amounts=True))
     return Confirmed(_without_names(best.masked), tuple(form for form, value in telling if names(best.text, value)))
+
+
+def _plain_answer(move: Move) -> list[Notice]:
+    """An unstyled remark after a write. One that took the place of a text or a row may just be what comes next."""
+    if not (after := move.shown.after) or not move.shown.sent:
+        return []
+    replaces = bool(notices.new_prose(after, move.page)) or (move.target >= 0 and is_listed(move.page, move.target))
+    found = (one for one in notices.remarks(move.scene, after, move.target) if not one.refuses)
+    return [one for one in found if one.tells_outcome or not (replaces or one.masked.startswith(VARIES))]
+
+
+def silence(move: Move) -> Quiet | None:
+    after = move.shown.after
+    if after is None or not move.shown.sent or notices.fresh(move.scene, after) or notices.new_prose(move.page, after):
+        return None
+    return Quiet()
+
+
+def is_quiet(_: Quiet, done: Following) -> Unmet | None:
+    said = [*notices.fresh(done.before, done.after, _target(done)), *notices.remarks(done.before, done.after)]
+    for one in said:
+        if len(plain_words(one.masked)) > 1 and (one.refuses or not notices.SUCCEEDING.search(one.masked)):
+            return Unmet(f"the page says “{shorten(one.text, 200)}”, where in the lesson it said nothing", one.refuses)
+    return None
 
 
 def _without_names(text: str) -> str:
@@ -67,7 +97,7 @@ def is_confirmed(confirmed: Confirmed, done: Following) -> Unmet | None:
         values = (value for form in confirmed.values if (value := attempt(done.before, form)))
         absent = next((value for value in values if not any(names(text, value) for text in own)), "")
         return Unmet(f"the page says “{shorten(own[0], 200)}”, which does not name “{absent}”") if absent else None
-    fresh = notices.fresh(done.before, done.after, _target(done))
+    fresh = notices.fresh(done.before, done.after, _target(done)) or notices.remarks(done.before, done.after)
     if not fresh and _confirmations(confirmed, done):
         return Unmet(f"the page says “{confirmed.like}”, but it said so before this step too")
     said = next((f"; it says “{shorten(one.text, 200)}”" for one in fresh), "")
@@ -76,6 +106,7 @@ def is_confirmed(confirmed: Confirmed, done: Following) -> Unmet | None:
 
 def _confirmations(confirmed: Confirmed, done: Following) -> list[Notice]:
     shown = notices.on(done.after, done.before, _target(done))
+    shown += notices.remarks(done.before, done.after, _target(done), done.effect.written)
     return [one for one in shown if tells_the_same(confirmed.like, one.masked, loosely=confirmed.gist)]
 
 

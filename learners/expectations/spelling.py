@@ -16,7 +16,7 @@ _EXAMPLE = re.compile(r"(?<![\w.,/:-])(?:\d{1,3}(?:[., '’]\d{3})+|\d+)([.,])\d
 _DATE_PATTERN = re.compile(r"\b(dd|tt|mm|yyyy|jjjj)([-/.])(mm|dd)\2(dd|yyyy|jjjj|aaaa)\b", re.IGNORECASE)
 _NUMBERS = re.compile(r"(?:(?<!\w)-)?\d{1,3}(?: \d{3})+(?:[.,]\d+)?|(?:(?<!\w)-)?\d(?:[\d.,']*\d)?")
 _DAYS = re.compile(r"(?=\b(\w+[-/., ]+\w+[-/., ]+\w+|\d+:\d\d(?: ?[ap]m)?))")
-_FIGURES = re.compile(r"[^\W_]*\d(?:[\w.,'’/:-]*\w| \d{3}(?!\d)[\d.,]*)*")
+_FIGURES = re.compile(r"(?:[A-Z]+-)*[^\W_]*\d(?:[\w.,'’/:-]*\w| \d{3}(?!\d)[\d.,]*)*")
 
 
 def same_value(typed: str, shown: str) -> bool:

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from dsl.actions import Action
 from dsl.expectations import Reads, ValueKind
 from dsl.page import Page, State, derived
 from dsl.structure import fields, outermost, records, wrapper
@@ -44,7 +43,7 @@ def _kind(text: str) -> ValueKind:
 
 def is_as_taught(reads: Reads, aim: Aiming) -> Unmet | None:
     page, i = aim.scene.page, aim.target
-    text = legible(reads, page, aim.action).content(i)
+    text = legible(reads, page, i)
     if not reads.struck and has_struck(page, i) and not text:
         return Unmet(f"found only “{shorten(page.content(i))}”, which is struck out")
     if not reads.cut and spelling.is_cut_short(text) and not fields(page)[i]:
@@ -67,17 +66,12 @@ def is_beside(page: Page, struck: int, i: int) -> bool:
     return records(page)[i] == records(page)[struck] and around > 0 and page.holds(around, i)
 
 
-def legible(reads: Reads, page: Page, action: Action) -> Page:
-    """The page with what an action reads made whole from its title, and without what is struck out in it."""
-    if (i := action.target) is None:
-        return page
-    if not reads.struck and has_struck(page, i):
-        page = in_force(page)
-    if reads.cut or not spelling.is_cut_short(text := page.text_of(i)):
-        return page
+def legible(reads: Reads, page: Page, i: int) -> str:
+    """What an element says, made whole from its title, and without what is struck out in it."""
+    text = (in_force(page) if not reads.struck and has_struck(page, i) else page).content(i)
     near = [*range(i, min(int(page["end"][i]), i + 8)), *list(page.ancestors(i))[:2]]
-    whole = spelling.whole_of(text, (page.get(column, j) for j in near for column in ("hint", "name")))
-    return _retexted(page, {i: whole})
+    titles = (page.get(column, j) for j in near for column in ("hint", "name"))
+    return text if reads.cut or fields(page)[i] else spelling.whole_of(text, titles)
 
 
 @derived

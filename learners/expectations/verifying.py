@@ -9,7 +9,7 @@ from typing import Any
 from dsl import expectations as checks
 from dsl.actions import Action
 from dsl.expectations import Expectation
-from dsl.forms import Scene
+from dsl.page import Page
 from learners.expectations import changes, entries, inputs, replies, subjects, values
 from learners.expectations.moments import Aiming, Following, Holding, Moment, Sending, Starting, Unmet
 
@@ -25,6 +25,7 @@ _VERIFIERS: dict[tuple[type, type], Callable[[Any, Any], Unmet | None]] = {
     (Following, checks.NoError): replies.no_error,
     (Following, checks.NoQuestion): replies.no_question,
     (Following, checks.Confirmed): replies.is_confirmed,
+    (Following, checks.Quiet): replies.is_quiet,
     (Following, checks.Sends): changes.was_sent,
     (Following, checks.Downloads): changes.has_downloaded,
     (Following, checks.RecordChanges): changes.record_has_changed,
@@ -43,11 +44,11 @@ def unmet(expected: Iterable[Expectation], moment: Moment) -> Unmet | None:
     return next(filter(None, found), None)
 
 
-def adapted(expected: Iterable[Expectation], scene: Scene, action: Action) -> tuple[Scene, Action]:
-    """An action with its text as the page wants it, and a scene in which what it reads is whole and not struck out."""
+def adapted(expected: Iterable[Expectation], page: Page, action: Action) -> Action:
+    """An action with its text as the page wants it, or with what it reads made whole and without what is struck out."""
     for one in expected:
         if isinstance(one, checks.Written):
-            action = replace(action, text=entries.respelt(one, scene.page, action) or action.text)
-        elif isinstance(one, checks.Reads) and (page := values.legible(one, scene.page, action)) is not scene.page:
-            scene = replace(scene, page=page)
-    return scene, action
+            action = replace(action, text=entries.respelt(one, page, action) or action.text)
+        elif isinstance(one, checks.Reads) and action.target is not None:
+            action = replace(action, got=((action.text or "", values.legible(one, page, action.target)),))
+    return action

@@ -75,6 +75,18 @@ async def test_an_error_that_has_gone_again_still_counts(chore):
     assert await chore.replay(vendor(brief), name="Pine") == ("failed", ["Pine"])
 
 
+async def test_an_answer_in_plain_text_is_an_answer(chore):
+    def page(text, standing=""):
+        return f"<div id=m>{standing}</div>" + vendor(f"did(n.value).then(() => m.textContent = '{text}')")
+
+    await chore.teach(page("Gespeichert"), ADD)
+    assert await chore.replay(page("Gespeichert", "Gespeichert"), name="Pine") == ("done", ["Pine"])
+    assert await chore.replay(page("Name schon vergeben"), name="Pine") == ("unsure", ["Pine"])
+    await chore.teach(page(""), ADD)
+    assert await chore.replay(page("All changes saved"), name="Pine") == ("done", ["Pine"])
+    assert await chore.replay(page("That name is in use"), name="Pine") == ("unsure", ["Pine"])
+
+
 async def test_a_form_that_comes_back_was_not_taken(chore):
     await chore.teach(vendor("did(n.value).then(() => document.body.innerHTML = '<h1>Lieferanten</h1>')"), ADD)
     assert await chore.replay(name="Pine") == ("done", ["Pine"])

@@ -95,3 +95,13 @@ async def test_a_text_that_is_cut_short_is_read_from_its_title_or_not_at_all(cho
     assert await chore.replay("<p class=remark title='Ring twice, then wait'>Ring twice, th…</p>") == ("done", [])
     assert chore.outcome.outputs == {"remark": "Ring twice, then wait"}
     assert await chore.replay("<p class=remark>Ring twice, th...</p>") == ("unsure", [])
+
+
+async def test_each_row_is_read_once_though_some_are_cut_short(chore):
+    def page(second):
+        return f"<table><tr><th>Title<th>Year<tr><td>Emma<td>1815<tr>{second}<td>1811<tr><td>Kim<td>1901</table>"
+
+    reads = "".join(f"\n/read 'td:first-child >> nth={k}' titles" for k in range(3))
+    await chore.teach(page("<td>Dracula"), "Read every title" + reads)
+    assert await chore.replay(page("<td title='Sense and Sensibility'>Sense and…")) == ("done", [])
+    assert chore.outcome.outputs == {"titles": ["Emma", "Sense and Sensibility", "Kim"]}

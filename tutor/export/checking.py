@@ -65,6 +65,8 @@ def _check(one: Expectation, caption: str, value: Value, is_confirmed: bool) -> 
             return "no_question()"
         case checks.Confirmed():
             return _call("confirmed", literal(one.like), *map(value, one.values), *_flags(hedged=one.gist))
+        case checks.Quiet():
+            return "quiet()"
         case checks.Sends():
             return "sent()"
         case checks.Downloads():

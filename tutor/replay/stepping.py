@@ -75,7 +75,7 @@ class Stepper:
         await self.end_dialogs()
         state.step = step
         while (action := await self._choose(step, optional)) is not None:
-            scene, action = adapted(step.habits.checks, state.scene, action)
+            scene, action = state.scene, adapted(step.habits.checks, state.page, action)
             try:
                 await self._act(step, scene, action)
             except (Stale, Covered, Disabled) as error:

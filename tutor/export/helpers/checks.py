@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import Locator
 
 from learners.expectations.spelling import leaves_out, names
-from learners.expectations.wording import refusals_in, says_again, was_seen, without_values
+from learners.expectations.wording import plain_words, refusals_in, says_again, was_seen, without_values
 from tutor.export.helpers.elements import containing
 from tutor.export.helpers.site import Check, Stopped
 from tutor.export.helpers.watching import Sequel
@@ -81,6 +81,17 @@ def confirmed(like: str, *values: str, hedged: bool = False) -> Check:
             if fits and all(names(text, value) for value in values):
                 return ""
         return f"The page did not confirm the step with {like!r}."
+
+    return check
+
+
+def quiet() -> Check:
+    def check(sequel: Sequel) -> str:
+        before, after = (
+            {without_values(text, sequel.values) for text, _ in one.notices} for one in (sequel.before, sequel.after)
+        )
+        new = [text for text in after - before if len(plain_words(text)) > 1]
+        return f"The page says {min(new)!r}, where in the lesson it said nothing." if new else ""
 
     return check
 
