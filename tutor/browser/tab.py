@@ -142,7 +142,7 @@ class Tab:
             frames = [frame for frame in windows.newest.frames if frame.url]
             patience = max(0.0, deadline - monotonic())
             with suppress(DocumentGone):
-                reports = await self._ask(_all([call(f, "settle", 0, patience * 1000, answer=Report) for f in frames]))
+                reports = await self._ask(_all(call(f, "settle", 0, patience * 1000, answer=Report) for f in frames))
                 if reports is None or any(report.unfinished for report in reports):
                     return reports is None
                 if not windows.loading and frames == [frame for frame in windows.newest.frames if frame.url]:
@@ -384,5 +384,5 @@ class Tab:
         self._interrupted = None
 
 
-async def _all(calls: list[Coroutine[Any, Any, T]]) -> list[T]:
+async def _all(calls: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     return await asyncio.gather(*calls)
