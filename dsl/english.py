@@ -64,7 +64,8 @@ def _lines(nodes: tuple[Node, ...], indent: str) -> Iterator[str]:
                 yield indent + (english(node.readings[0].form) if node.readings else f"from the words: {node.words}")
             case ForEach():
                 over, listed = english(node.over), node.over.operator.gives is Type.LIST
-                yield f"{indent}for each {f'of {over}' if listed else noun_phrase(over)}:"
+                until = f", until {english(node.until)}" if node.until else ""
+                yield f"{indent}for each {f'of {over}' if listed else noun_phrase(over)}{until}:"
                 yield from _lines(node.body, indent + "  ")
                 if node.more:
                     yield f"{indent}then go on with:"

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from enum import Enum
 from typing import Any, Literal, TypeVar, cast
 
+from dsl import clock, facts
 from dsl.page import Page
 
 Role = Literal["a", "f0", "r", "f1", "ft"]
@@ -105,6 +107,8 @@ class Scene:
     used: frozenset[str] = frozenset()  # the values that earlier steps of this run have entered
     done: frozenset[int] = frozenset()  # the elements that the enclosing loop has dealt with
     earlier: tuple[Scene, ...] = ()  # the pages of this list that were turned to get here
+    today: date = field(default_factory=clock.today)
+    subject: tuple[facts.Row, ...] = ()  # the record that a condition is about, and any that it lies in
     _results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def evaluate(self, form: Form | str | int) -> Any:
@@ -117,11 +121,28 @@ class Scene:
             self._results[form] = operator.run(self, *args)
         return self._results[form]
 
+    def about(self, element: int) -> Scene:
+        """The scene for a condition on the record that an element is in."""
+        rows = tuple(facts.rows_around(self.page, element))
+        return self.remember(("about", rows), lambda: replace(self, subject=rows)) if rows else self
+
     def remember(self, key: object, compute: Callable[[], T]) -> T:
         """Work something out once for this scene, however many keystrokes ask for it."""
         if key not in self._results:
             self._results[key] = compute()
         return cast(T, self._results[key])
+
+
+Operand = Literal["nothing", "value", "words", "quantity", "days", "place"]
+
+
+@dataclass(frozen=True)
+class Test:
+    """Says that an operator is a condition which a sentence may put, so that the search for conditions offers it."""
+
+    heard: str  # its name in the marked-up wording
+    operand: Operand
+    negated: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,6 +158,8 @@ class Operator:
     relation: bool  # whether its argument describes other elements than the target
     lazy: bool  # whether `run` takes its arguments unevaluated
     more: tuple[Type, ...] = ()  # a group of further arguments, which may be left out or repeated
+    test: Test | None = None
+    compares_rows: bool = False  # whether one record is in its set or not depends on the others
     inverses: list[Callable[..., Any]] = field(default_factory=list)
     preferences: list[Callable[..., Any]] = field(default_factory=list)
 
@@ -160,12 +183,15 @@ def operator(
     relation: bool = False,
     lazy: bool = False,
     more: tuple[Type, ...] = (),
+    test: Test | None = None,
+    compares_rows: bool = False,
 ) -> Callable[[F], F]:
     """Declare the decorated function as an operator. Its docstring is its entry in the reference."""
 
     def declare(run: F) -> F:
         words = tuple(cues.split())
-        OPERATORS[name] = Operator(name, takes, gives, run, english, words, cases or {}, cost, relation, lazy, more)
+        traits = (cost, relation, lazy, more, test, compares_rows)
+        OPERATORS[name] = Operator(name, takes, gives, run, english, words, cases or {}, *traits)
         return run
 
     return declare

@@ -108,8 +108,13 @@ def column_names(page: Page) -> tuple[list[str], NDArray[np.int64]]:
 
 
 @derived
+def html_tables(page: Page) -> Sequence[Table]:
+    return [_table(page, grid) for grid in _grids(page) if len(grid.cells)]
+
+
+@derived
 def tables(page: Page) -> Sequence[Table]:
-    return [*(_table(page, grid) for grid in _grids(page) if len(grid.cells)), *_cards(page)]
+    return [*html_tables(page), *_cards(page)]
 
 
 def _table(page: Page, grid: _Grid) -> Table:

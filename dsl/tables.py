@@ -38,6 +38,7 @@ class Column:
     def __init__(self, heading: str, texts: Sequence[str]) -> None:
         self.heading, self.texts = heading, texts
         self._containing: dict[str, frozenset[int]] = {}
+        self._equal: dict[str, frozenset[int]] = {}
 
     @cached_property
     def words(self) -> list[str]:
@@ -142,6 +143,11 @@ class Column:
 
     def equal_to(self, text: str) -> frozenset[int]:
         """The rows whose whole cell is this text, or the same number or date in another spelling."""
+        if text not in self._equal:
+            self._equal[text] = self._equal_to(text)
+        return self._equal[text]
+
+    def _equal_to(self, text: str) -> frozenset[int]:
         key = _folded(text)
         found = {i for i, cell in enumerate(self.keys) if cell == key}
         if self.kind == "date" and (when := self._date(text)):
@@ -160,6 +166,29 @@ class Column:
             rows = (i for i, words in enumerate(self.words) if words and sought in f" {words} ")
             self._containing[text] = frozenset(rows)
         return self._containing[text]
+
+
+class Cell(str):
+    """A cell's text that knows its column, since only the whole column can settle what 03/04 or 1.234 means."""
+
+    column: Column
+    row: int
+
+    def __new__(cls, column: Column, row: int) -> Cell:
+        cell = super().__new__(cls, column.texts[row])
+        cell.column, cell.row = column, row
+        return cell
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (self.column.texts[self.row],)
+
+    @classmethod
+    def of(cls, text: str) -> Cell:
+        return text if isinstance(text, Cell) else cls(Column("value", [text]), 0)
+
+    @property
+    def filled(self) -> bool:
+        return self.column.filled[self.row]
 
 
 @dataclass(frozen=True, eq=False)

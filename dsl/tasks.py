@@ -78,6 +78,8 @@ class ForEach(Record, frozen=True, tag="for each"):
     over: Form
     body: tuple[Node, ...]
     more: tuple[Node, ...] = ()  # brings up further elements, such as the next page, once these are used up
+    by_record: bool = False  # whether a pass only turns to its element; otherwise its first step acts on that
+    until: Form | None = None  # ends the loop after a pass's first step, and must come to hold
 
 
 class Until(Record, frozen=True, tag="until"):
@@ -91,6 +93,7 @@ class If(Record, frozen=True, tag="if"):
     condition: Form
     then: tuple[Node, ...]
     otherwise: tuple[Node, ...] = ()
+    readings: tuple[Reading, ...] = ()  # where the condition has rivals: all of them, which then vote
 
 
 class Stop(Record, frozen=True, tag="stop"):
@@ -98,15 +101,25 @@ class Stop(Record, frozen=True, tag="stop"):
 
     cells: tuple[int, ...]
     reason: str
+    words: str = ""  # the words that are unexplained, if that is why
+    offers: tuple[Reading, ...] = ()  # the conditions that they might be
 
 
 Node = Step | ForEach | Until | If | Stop
+
+
+class Chat(Record, frozen=True):
+    """Words of a cell that were taken to ask for nothing."""
+
+    cell: int
+    words: str
 
 
 class Task(Record, frozen=True):
     body: tuple[Node, ...] = ()
     request: str = ""  # the taught request, against which a new one is compared
     expects: tuple[Uses, ...] = ()  # checked before the first step
+    chat: tuple[Chat, ...] = ()
 
     def nodes(self) -> Iterator[Node]:
         return walk(self.body)
@@ -121,7 +134,7 @@ class Task(Record, frozen=True):
                 case Step():
                     forms = [reading.form for k, reading in enumerate(node.readings) if k == 0 or reading.p >= least]
                 case ForEach():
-                    forms = [node.over]
+                    forms = [node.over, *filter(None, [node.until])]
                 case Until() | If():
                     forms = [node.condition]
                 case _:

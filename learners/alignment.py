@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
@@ -11,20 +10,22 @@ from typing import Any
 import numpy as np
 
 from dsl.actions import Action
-from dsl.forms import OPERATORS, Scene
+from dsl.forms import OPERATORS, Form, Scene
 from dsl.inverse import known
+from dsl.kinship import counterparts, item_of
 from dsl.page import Page
 from dsl.structure import caption, markup_words, records
-from dsl.text import includes
+from dsl.text import code_words, includes
 from learners.candidates import normal
+from learners.language.clauses import Sentence, Span
+from learners.language.deeds import MARKERS, Deed, attach, deeds_in
+from learners.language.mentions import FEATURES, names_in
 from learners.lesson import Advice, Cell, Shown
-from learners.phrases import commands, continues, parts, repeats, shown_words, with_first
-from learners.sentences import clauses, echoes, says
+from learners.sentences import echoes, says
 
-_VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a clause gains by each kind of overlap with an action
-_PLACE = re.compile(r"(?:under|in|inside|within|on|for)\b", re.IGNORECASE)  # such an opening clause is about all
-_LOOKING = "find look locate spot see count"
-_SHARED = 0.7  # a clause also serves any action that fits it this nearly as well as its best one
+_VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a deed gains by each kind of overlap with an action
+_SHARED = 0.7  # a deed also serves any action that fits it this nearly as well as its best one
+_HEARD_AS = {"click": ("click", "open", "back", "seek", "pages"), "select": ("choose",), "back": ("back",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,29 @@ class Move:
     sentence: str  # all that its cell says
     shown: Shown
     advice: Advice
+    deeds: tuple[Deed, ...] = ()  # those that its words come from
+    given: tuple[Form, ...] = ()  # sets that its target is known to be in, by a condition or a loop
+    leads: bool = False  # whether it takes up a loop's item, and so begins no loop of its own
+
+    @property
+    def deed(self) -> Deed | None:
+        return self.deeds[0] if self.deeds else None
+
+    @property
+    def tests(self) -> list[Span]:
+        return [test for deed in self.deeds for test in deed.provisos]
+
+    @property
+    def repeats(self) -> bool:
+        return any(deed.repeats for deed in self.deeds)
+
+    @property
+    def each(self) -> float:
+        return max((deed.each for deed in self.deeds), default=0.0)
+
+    def without(self, tests: Sequence[Span]) -> Move:
+        """Without the words that a condition has accounted for."""
+        return replace(self, words=_words(self.deeds, tests)) if tests and self.words else self
 
     @property
     def scene(self) -> Scene:
@@ -93,58 +117,171 @@ def used_after(scene: Scene, action: Action) -> frozenset[str]:
     )
 
 
+@dataclass(frozen=True)
+class Script:
+    """The moves in order, and between them the deeds that were only described. `stray` tests govern nothing."""
+
+    lines: list[Move | Deed]
+    sentences: list[Sentence]
+    stray: list[Span]
+
+    @property
+    def moves(self) -> list[Move]:
+        return [line for line in self.lines if isinstance(line, Move)]
+
+
 def aligned(cells: Sequence[Cell]) -> list[tuple[str, Shown]]:
     """Each demonstrated action with the words that belong to it."""
-    return [(move.words, move.shown) for move in script(cells) if isinstance(move, Move)]
+    return [(move.words, move.shown) for move in script(cells).moves]
 
 
-def script(cells: Sequence[Cell]) -> list[Move | Cell]:
-    """The moves in order, and between them the cells that describe something that was not shown."""
-    found: list[Move | Cell] = []
-    pointing: list[Cell] = []
-    before: Move | None = None
-    for k, cell in enumerate(cells):
-        if not cell.shown:
-            following = next((later for later in cells[k + 1 :] if later.shown), None)
-            if following and _points(cell, following):
-                pointing.append(cell)
-            elif cell.sentence.strip() or cell.advice:
-                found.append(cell)
-            continue
-        ids, lead = (cell.id, *(one.id for one in pointing)), [one.sentence.rstrip(".") for one in pointing]
-        sentence = _shown_case_first(cell)
-        said = _spread(". ".join([*lead, shown_words(sentence)]).strip(". "), cell.shown)
+def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
+    sentences = [Sentence(reword(cell.sentence), names_in(_around(cells, k)), cell.id) for k, cell in enumerate(cells)]
+    said = [deeds_in(one, shown=bool(cell.shown or cell.advice)) for one, cell in zip(sentences, cells, strict=True)]
+    stray = attach(
+        sentences, [deed for deeds in said for deed in deeds if deed.span.tokens or deed.span.sentence.tests]
+    )
+    owners = {
+        id(shown): own for cell, deeds in zip(cells, said, strict=True) for shown, own in _spread(deeds, cell.shown)
+    }
+    for shown in (shown for cell in cells for shown in cell.shown):
+        _settle(owners[id(shown)], shown)
+    order: list[tuple[Cell, int] | Deed] = []
+    for cell, deeds in zip(cells, said, strict=True):
+        waiting = list(deeds)
+        unshown = [deed for deed in deeds if not any(deed in owners[id(shown)] for shown in cell.shown)]
         for position, shown in enumerate(cell.shown):
-            move = Move(ids, position, said[position], sentence, shown, cell.advice.get(position, Advice()))
-            if before:
-                move = move.within(current=before.find(move.page), used=used_after(before.scene, before.action))
-            found.append(before := move)
-        pointing = []
-    return found
+            reached = max((waiting.index(deed) for deed in owners[id(shown)] if deed in waiting), default=0)
+            order += [*(deed for deed in waiting[:reached] if deed in unshown), (cell, position)]
+            waiting = waiting[reached:]
+        order += [deed for deed in waiting if deed in unshown]
+    advised = {cell.id for cell in cells if cell.advice and not cell.shown}
+    kept = [
+        one
+        for k, one in enumerate(order)
+        if not isinstance(one, Deed) or one.cell in advised or not _merged(order, k, owners)
+    ]
+    return Script(_lines(kept, owners), sentences, stray)
 
 
-def _shown_case_first(cell: Cell) -> str:
-    """Of "if it is late, remind them, otherwise archive it", either case may be the one that was shown."""
-    cases = [part for part in parts(cell.sentence) if part.opener]
-    if len(cases) < 2:
-        return cell.sentence
-    best = max(cases, key=lambda part: _fit(part.deed, cell.shown[0]))
-    return with_first(cell.sentence, best) if _fit(best.deed, cell.shown[0]) >= _VALUE else cell.sentence
+Owners = dict[int, list[Deed]]  # by the id of a demonstrated action
 
 
-def _points(cell: Cell, following: Cell) -> bool:
-    sentence = cell.sentence
-    if cell.advice or not sentence.strip():
+def _settle(deeds: Sequence[Deed], shown: Shown) -> None:
+    """Words such as "of that customer" only name a value that the action is seen to use, and are no proviso."""
+    (op, action), page = normal(shown), shown.scene.page
+    item = page.text_of(item_of(page, action.target))[:2000] if action.target is not None else ""
+    used = [
+        name for name, value in shown.scene.values.items() if value and includes(f"{action.text or ''} | {item}", value)
+    ]
+    names = " ".join(word for name in used for word in (*code_words(name), shown.scene.values[name]))
+    for deed in deeds:
+        deed.enters |= op in ("type", "select")
+        for test in [
+            test for test in deed.tests if test.p("kind", "is", "has") > 0.5 and test.p("negated", "no") > 0.5
+        ]:
+            tokens, features = test.sentence.tokens, test.sentence.features
+            anchors = (
+                k
+                for k in test.tokens
+                if features[k, [FEATURES.index(kind) for kind in ("value", "figure", "capital")]].any() and k
+            )
+            if (
+                echoes(test.text, names)
+                and test.p("place", "") > 0.2
+                and all(echoes(tokens[k][0], names) for k in anchors)
+            ):
+                deed.tests.remove(test)
+                deed.span = deed.span | test if test.sentence is deed.span.sentence else deed.span
+
+
+def _around(cells: Sequence[Cell], k: int) -> list[Scene]:
+    """The moments that a cell's words may speak of: its own first few, and the two on either side."""
+    before, after = ([one for cell in some for one in cell.shown] for some in (cells[:k], cells[k + 1 :]))
+    own = [one.scene for one in (*before[-1:], *cells[k].shown[:4], *after[:1])]
+    last = (*before, *cells[k].shown)[-1:] if not after else ()
+    return [*own, *(replace(one.scene, page=one.after) for one in last if one.after)]
+
+
+def _merged(order: Sequence[tuple[Cell, int] | Deed], k: int, owners: Owners) -> bool:
+    """Let a deed that has no action of its own speak of another's, if that is all that it does."""
+    deed = order[k]
+    assert isinstance(deed, Deed)
+    sides = (order[:k][::-1], order[k + 1 :])
+    before, after = ([one[0].shown[one[1]] for one in side if not isinstance(one, Deed)] for side in sides)
+    earlier = list(dict.fromkeys(one for shown in before for one in owners[id(shown)]))
+    later = list(dict.fromkeys(one for shown in after for one in owners[id(shown)]))
+    if deed.verb in ("again", "pages") and (earlier or later):
+        # It speaks of the loop that the words have opened, or else of everything so far.
+        for one in [one for one in earlier if one.each > 0.5][:1] or earlier or later[:1]:
+            one.again, one.pages = one.again or deed.verb == "again", one.pages or deed.verb == "pages"
+        ([one for one in earlier if one.each > 0.5] or earlier or later)[0].tests += [
+            test for test in deed.tests if test.best("mode") != "until" and test.best("kind") != "present"
+        ]
+        return True
+    following = next((one for one in order[k + 1 :] if not (isinstance(one, Deed) and one.verb == "find")), None)
+    meant = following if isinstance(following, Deed) else next(iter(owners[id(after[0])]), None) if after else None
+    plain = deed.link != "else" and not any(test.best("place") for test in deed.sure_provisos)
+    if meant is not None and (deed.verb == "find" or (plain and _announces(deed, following, after))):
+        meant.pointers, meant.tests = [*meant.pointers, *deed.pointers, deed], [*deed.tests, *meant.tests]
+        return True
+    named = deed.span.sentence.features[list(deed.span.tokens), FEATURES.index("control")].any()
+    trailing = deed.sure_provisos and all(test.best("place") != ">" for test in deed.sure_provisos)
+    if earlier and trailing and not named and deed.link != "else" and deed.verb in ("click", "choose", "tick", "open"):
+        earlier[0].tests += deed.tests  # "I chose those because…" gives a reason for what was done
+        return True
+    # Words may also sum up a step that is shown elsewhere in the lesson.
+    fits = [(_fit(deed, shown), -n, shown) for n, shown in enumerate((*before, *after)) if owners[id(shown)]]
+    best = max(fits, key=lambda fit: fit[:2], default=None)
+    if deed.verb == "find" and earlier and not best:
+        best = (_VALUE, 0, before[0])
+    restates = plain and deed.link != "+" and deed.verb != "seek" and best is not None
+    if restates and best and (best[0] >= _NAME or deed.verb == "find") and not _names_another(deed, best[2]):
+        other = owners[id(best[2])][0]
+        other.tests, other.again = [*other.tests, *deed.tests], other.again or deed.each > 0.5
+        return True
+    return False
+
+
+def _announces(deed: Deed, following: object, after: Sequence[Shown]) -> bool:
+    if isinstance(following, Deed) or deed.verb == "seek" or deed.repeats:
         return False
-    cases = [part for part in parts(sentence) if part.opener and not (part.trailing and commands(part.deed, _LOOKING))]
-    if cases or repeats(sentence) or continues(sentence):
-        return False
-    return not commands(sentence) or not following.sentence or _fit(sentence, following.shown[0]) >= _VALUE
+    wordless = isinstance(following, tuple) and not following[0].sentence.strip()
+    return wordless or (_fit(deed, after[0]) >= _VALUE and not _names_another(deed, after[0]))
 
 
-def _fit(clause: str, shown: Shown) -> float:
-    (op, action), scene = normal(shown), shown.scene
-    score = _VERB * says(clause, " ".join(OPERATORS[op].cues) + " search find" * (op in ("type", "press")))
+def _names_another(deed: Deed, shown: Shown) -> bool:
+    """ "Type the name" does not restate a click on Name."""
+    op = normal(shown)[0]
+    return deed.span.p("verb", "type", "choose", "upload", "read") > 0.8 and op == "click"
+
+
+def _words(deeds: Sequence[Deed], without: Sequence[Span] = ()) -> str:
+    return ", ".join(filter(None, (deed.words(without) for deed in deeds)))
+
+
+def _lines(order: Sequence[tuple[Cell, int] | Deed], owners: Owners) -> list[Move | Deed]:
+    lines: list[Move | Deed] = []
+    before: Move | None = None
+    for one in order:
+        if isinstance(one, Deed):
+            lines.append(one)
+            continue
+        cell, position = one
+        shown, advice = cell.shown[position], cell.advice.get(position, Advice())
+        deeds = tuple(owners[id(shown)])
+        ids = tuple(dict.fromkeys([cell.id, *(pointer.cell for deed in deeds for pointer in deed.pointers)]))
+        move = Move(ids, position, _words(deeds), cell.sentence, shown, advice, deeds)
+        if before:
+            move = move.within(current=before.find(move.page), used=used_after(before.scene, before.action))
+        lines.append(before := move)
+    return lines
+
+
+def _fit(deed: Deed, shown: Shown) -> float:
+    (op, action), scene, clause = normal(shown), shown.scene, deed.words()
+    heard = deed.span.p("verb", *_HEARD_AS.get(op, (op,)), *["choose", "click"] * (op in ("tick", "untick")))
+    score = _VERB * (heard + says(clause, " ".join(OPERATORS[op].cues))) / 2 + _VERB * heard * (op != "click")
     texts = [PurePath(action.text or "").stem if op == "call" else action.text or ""]
     if action.target is not None:
         name = caption(scene.page, action.target)[:80]
@@ -155,29 +292,56 @@ def _fit(clause: str, shown: Shown) -> float:
     return float(score + _VALUE * any(echoes(clause, text) for text in (texts[0], *names)))
 
 
-def _spread(sentence: str, shown: Sequence[Shown]) -> list[str]:
-    pieces = clauses(sentence)
-    if len(shown) == 1 or not pieces:
-        return [sentence] * len(shown)
-    if len(pieces) == 1:
-        fits = np.array([_fit(sentence, one) for one in shown])
-        entered = any(one.action.text and fit >= _VALUE for one, fit in zip(shown, fits, strict=True))
-        return [
-            "" if entered and one.action.verb == "click" and fit < _VERB else sentence
-            for one, fit in zip(shown, fits, strict=True)
-        ]
-    fits = np.array([[_fit(piece, one) for one in shown] for piece in pieces])
+def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, list[Deed]]]:
+    """Each action's deeds. A deed that no action bears out was only described."""
+    real = [deed for deed in deeds if deed.verb not in (*MARKERS[:3], "stop", "elsewhere")] or list(deeds[-1:])
+    if not shown or not real:
+        return [(one, []) for one in shown]
+    fits = np.array([[_fit(deed, one) for one in shown] for deed in real])
     owned = (fits >= _VALUE) & (fits >= _SHARED * fits.max(axis=1, keepdims=True))
-    owned[0] |= bool(_PLACE.match(pieces[0]))
-    path = _in_order(fits)
-    for k, action in enumerate(path):
-        owned[k, action] |= not owned[k].any()
-    for action in np.flatnonzero(~owned[bool(_PLACE.match(pieces[0])) :].any(axis=0)).tolist():
-        earlier = [k for k, theirs in enumerate(path) if theirs <= action]
-        clause = earlier[-1] if earlier else 0
-        # A button that the sentence forgot is not described by what it says of the field before.
-        owned[clause, action] |= shown[action].action.verb != "click" or fits[clause, action] >= _VERB
-    return [", ".join(piece for piece, ours in zip(pieces, column, strict=True) if ours) for column in owned.T]
+    cases = np.cumsum([k > 0 and _is_another_case(deed, real[:k]) for k, deed in enumerate(real)])
+    # An action is of one case, and where no name says which, of the first.
+    best = cases[np.where(fits.max(axis=0) >= _VALUE, fits.argmax(axis=0), 0)]
+    owned &= (cases[:, None] == best) | np.array([[deed.link == "anyway"] for deed in real])
+    taken = set(cases[owned.any(axis=1)].tolist()) or {int(cases[(fits - 0.2 * cases[:, None]).max(axis=1).argmax()])}
+    rows = [k for k, case in enumerate(cases.tolist()) if case in taken]
+    path = _in_order(fits[rows])
+    for k, action in zip(rows, path, strict=True):
+        spare = not owned[:, action].any() or not _stands_alone(real[k])
+        owned[k, action] |= spare and not owned[k].any()
+    for action in np.flatnonzero(~owned.any(axis=0)).tolist():
+        twin = next((k for k in range(action) if _same_control(shown[k], shown[action])), None)
+        earlier = [k for k, theirs in zip(rows, path, strict=True) if theirs <= action]
+        deed = earlier[-1] if earlier else rows[0]
+        entered = any(one.action.text and fit >= _VALUE for one, fit in zip(shown, fits[deed], strict=True))
+        if twin is not None:
+            owned[:, action] = owned[:, twin]
+        else:
+            # A button that the sentence forgot is not described by what it says of the field before.
+            owned[deed, action] = shown[action].action.verb != "click" or fits[deed, action] >= _VERB / 2 or not entered
+    return [
+        (one, [deed for deed, ours in zip(real, column, strict=True) if ours])
+        for one, column in zip(shown, owned.T, strict=True)
+    ]
+
+
+def _is_another_case(deed: Deed, before: Sequence[Deed]) -> bool:
+    provided = any(test.best("place") for test in deed.sure_provisos)
+    return deed.link == "else" or (provided and deed.link != "+" and any(one.sure_provisos for one in before))
+
+
+def _stands_alone(deed: Deed) -> bool:
+    """Whether a deed that fits no action is a step of its own, and not more words for the one beside it."""
+    return deed.verb == "seek" or any(test.best("place") for test in deed.sure_provisos)
+
+
+def _same_control(one: Shown, other: Shown) -> bool:
+    (op, ours), (their_op, theirs) = normal(one), normal(other)
+    if op != their_op or ours.target is None or theirs.target is None:
+        return op == their_op and ours.text == theirs.text
+    if op == "read":
+        return ours.text == theirs.text
+    return op == "click" and counterparts(one.scene.page, ours.target, other.scene.page, theirs.target)
 
 
 def _in_order(fits: np.ndarray) -> list[int]:

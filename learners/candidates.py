@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from dsl.actions import DELEGATED, MOVES, Action
 from dsl.forms import Form
+from dsl.operators.records import headings_in
 from dsl.page import State
 from dsl.structure import TOGGLES, control, sayers
-from learners.demands import demands, operators_in
 from learners.entered import by_label, values
 from learners.errands import errand_forms
 from learners.lesson import Shown
-from learners.prior import UNEXPLAINED, Weight
+from learners.prior import Weight
 from learners.search import describe
 
 LANDINGS = 6  # the descriptions that are kept of where a drag ends
@@ -36,7 +36,9 @@ def normal(shown: Shown) -> tuple[str, Action]:
     return ("tick" if checked else "untick"), replace(action, checked=checked)
 
 
-def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[tuple[Form, Weight]]:
+def consistent(
+    shown: Shown, sentence: str, group: Sequence[int] = (), given: Sequence[Form] = ()
+) -> list[tuple[Form, Weight]]:
     """With a group, the forms do the action to every one of it."""
     (op, action), scene = normal(shown), shown.scene
     if op == "press":
@@ -48,7 +50,7 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
         replies = values(scene, action.text or "", sentence)
         return [(Form(op, q, r), one + other) for q, one in values(scene, message, "")[:3] for r, other in replies]
     attribute = [action.attribute] if action.attribute else []
-    targets = describe(scene, "attribute" if attribute else op, group or [action.target], sentence, every=bool(group))
+    targets = describe(scene, "attribute" if attribute else op, group or [action.target], sentence, bool(group), given)
     rest: Sequence[tuple[Form | str | None, Weight]] = [(None, Weight())]
     if op == "read":
         rest = [(action.text or "", Weight())]
@@ -62,17 +64,16 @@ def consistent(shown: Shown, sentence: str, group: Sequence[int] = ()) -> list[t
     elif action.text is not None:
         text = ", ".join(action.text.splitlines()) if op == "select" else action.text
         rest = values(scene, text, sentence, action.target, loose=op == "select")
-    found = []
-    spoken = demands(scene, action.target, sentence, bool(group))
+    found, listed = [], bool(scene.about(action.target).subject)
     for target in targets:
         labelled = by_label(scene, action.text or "", sentence, target.form) if op == "type" and not group else ()
         for value, weight in (*rest, *labelled):
             total = target.weight + weight
+            if listed and isinstance(value, Form) and headings_in(value):
+                value = Form("in_row", Form("in_turn", target.form.child()) if group else target.form.child(), value)
             if target.weight.credits.keys() == {""} and weight.credits:
                 # A value that finds the row makes "that row" needless. One that is only typed there does not.
                 total.charge("same record", -target.weight.coincidence)
-            unmet = sum(operators_in(target.form, target.weight, value).isdisjoint(wanted) for wanted in spoken)
-            total.charge("words left unexplained", UNEXPLAINED * unmet)
             # The value in the field, or a typed value seen again in the row, is not what the field was found by.
             shared = any(ours in theirs for ours in target.weight.credits if ours for theirs in weight.credits)
             total.charge("value used twice", 3.0 * shared)

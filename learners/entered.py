@@ -22,6 +22,7 @@ from learners.comparisons import aggregates
 from learners.prior import SOURCES, TEXTUAL, UNEXPLAINED, Weight, sources_in, weigh
 from learners.search import describe
 from learners.sentences import echoes, says
+from learners.workings import is_worked_out, workings
 
 KEPT = 6
 OPERANDS = 5  # the numbers nearest a field that are tried in a sum
@@ -33,11 +34,6 @@ _ARITHMETIC = (
 )
 _FIGURES = 300  # texts with digits that are tried in other spellings
 _CLOCKS = ("date", "time", "datetime-local", "month")
-_NOT_FIXED = """word copy copied paste displayed answer result sum total calculate count requested today tomorrow solve
-    compute guess estimate convert translate"""
-_WORKED_FOR = re.compile(
-    r"\b(?:shown|(?:work|figure|find)s? out|looks? up|(?:type|enter|write|put) (?:it|that))\b", re.I
-)
 _COUNTING = "count many"
 LABEL_MATCHES = 13.0  # what it is worth that a field's label is the caption of the very text that went into it
 
@@ -60,20 +56,33 @@ def values(
         found.append((form, weight))
     fixed = Weight()
     if field is not None and text:
+        worked = not any(form.op in SOURCES for form, _ in found if isinstance(form, Form)) and is_worked_out(
+            sentence, scene
+        )
         if not any(fold(text) == fold(value) for _, value in known(scene)):
             found += _worked_out(scene, text, sentence, field, loose)
+            found += (
+                _workings(scene, text, sentence, field, worked)
+                if not loose and (worked or not includes(sentence, text))
+                else ()
+            )
         if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
             meant = not _FROM_PAGE.isdisjoint(words(sentence)) or any(
                 _is_no_accident(scene, i, field, text, sentence) for i in _sources_on_page(scene, text, field)
             )
             # Words that spell the text out would otherwise win it for the literal.
             fixed.charge("it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text)))
-        derived = (
-            says(sentence, _NOT_FIXED) or _WORKED_FOR.search(sentence) or _is_like_an_idle_input(scene, text, sentence)
-        )
+        derived = worked or _is_like_an_idle_input(scene, text, sentence)
         if derived and not loose and not includes(sentence, text):
             fixed.charge("words left unexplained", UNEXPLAINED)
     return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
+
+
+def _workings(scene: Scene, text: str, sentence: str, field: int, said: bool) -> Iterator[tuple[Form, Weight]]:
+    """The longer a text, the less likely it is to be such a working by chance."""
+    worth = min(1.5 * sum(map(str.isalnum, text)), ON_PAGE + ON_PAGE_SAID) + ON_PAGE_SAID * said
+    for form, weight in workings(scene.about(field), text, sentence, field):
+        yield form, weight + Weight(credits={text: worth})
 
 
 def _is_like_an_idle_input(scene: Scene, text: str, sentence: str) -> bool:

@@ -31,6 +31,9 @@ class Advice:
     examples: tuple[Shown, ...] = ()  # the same step on other instances, or on a variation of the page
     added: tuple[Says, ...] = ()  # checks of their own
     waived: frozenset[str] = frozenset()  # the kinds of learned check that they took away
+    # By the words of the cell that they are about: the condition that those stand for, or None if they are idle.
+    meant: tuple[tuple[str, Form | None], ...] = ()
+    inside: bool | None = None  # whether it belongs to the loop or branch before it
 
 
 @dataclass(frozen=True)

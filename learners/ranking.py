@@ -30,16 +30,21 @@ NO_ADVICE = Advice()
 
 
 def rank_shown(
-    words: str, shown: Shown, backend: Backend, advice: Advice = NO_ADVICE, group: Sequence[int] = ()
+    words: str,
+    shown: Shown,
+    backend: Backend,
+    advice: Advice = NO_ADVICE,
+    group: Sequence[int] = (),
+    given: Sequence[Form] = (),
 ) -> Ranking:
     """The forms that are consistent with a demonstration, and with any further examples of the same step."""
     limits.check(len(words), limits.SENTENCE_CHARACTERS, "characters in the sentence")
     if advice.pinned:
         return votes([Candidate(advice.pinned, 1.0)], shown.scene)
     words, backend = heard(without_opening(words), backend)
-    found = dict(consistent(shown, words, group))
+    found = dict(consistent(shown, words, group, given))
     for example in advice.examples if not group else ():
-        found = dict(consistent(example, words)) | found
+        found = dict(consistent(example, words, (), given)) | found
     examples = (shown, *advice.examples) if advice.examples and not group else ()
     forms = [f for f in found if f not in advice.rejected and all(agrees(f, example) for example in examples)]
     if not forms:

@@ -62,9 +62,14 @@ class _Draft:
         return self.weight.total + ECHO * len(self.echoed) + CUE * len(self.cued - self.echoed)
 
 
-def describe(scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool = False) -> list[Described]:
-    """The best target forms that give `group[0]` to the action `op`, or with `every`, that give the whole group."""
-    search = _Search(scene, op, group, sentence, every)
+def describe(
+    scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool = False, given: Sequence[Form] = ()
+) -> list[Described]:
+    """The best target forms that give `group[0]` to the action `op`, or with `every`, that give the whole group.
+
+    Each has the sets that are `given`, and says what more singles the target out within those.
+    """
+    search = _Search(scene, op, group, sentence, every, given)
     found = list(search.sets() if every else search.singles())
     return [described for _, described in sorted(found, key=lambda pair: -pair[0])[:KEPT]]
 
@@ -74,10 +79,12 @@ def bits_of(mask: Mask) -> int:
 
 
 class _Search:
-    def __init__(self, scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool) -> None:
-        self.every = every
+    def __init__(
+        self, scene: Scene, op: str, group: Sequence[int], sentence: str, every: bool, given: Sequence[Form]
+    ) -> None:
+        self.every, self.given = every, given
         self.scene, self.op, self.group, self.sentence, self.target = scene, op, group, sentence, group[0]
-        self.able = able(scene.page, op).copy()
+        self.able = reduce(and_, map(scene.evaluate, given), able(scene.page, op).copy())
         self.able[list(group)] = True
         self.wanted = bits_of(scene.page.only(group))
         self.everything = bits_of(self.able)
@@ -108,6 +115,8 @@ class _Search:
         ]
         related = [draft for link in links(scene, self.target) for draft in self._anchored(link)]
         related += [self._draft(*pair) for pair in row_choices(scene, self.target, sentence)]
+        spent = {source for form in self.given for source in prior.sources_in(form)}
+        related = [one for one in related if not any(spent.intersection(prior.sources_in(f)) for f in one.parts)]
         checked: dict[frozenset[Form], _Draft] = {}
         for drafts, most in ((own, PARTS // 2), (related, PARTS)):
             for draft in sorted(drafts, key=lambda draft: -draft.promise)[: 2 * PARTS]:
@@ -270,7 +279,7 @@ class _Search:
         parts = sorted(draft.parts, key=place)
         # A request may leave out the second of two such conditions.
         pair = {"starts", "ends"} <= {part.op for part in parts}
-        return both(*(Form("if_given", part) if pair and part.op == "ends" else part for part in parts))
+        return both(*(Form("if_given", part) if pair and part.op == "ends" else part for part in parts), *self.given)
 
     def sets(self) -> Iterator[tuple[float, Described]]:
         page = self.scene.page

@@ -17,7 +17,9 @@ _OPENING = re.compile(
     r"|(?:ok(?:ay)?|right|alright)(?=,| so\b| now\b)|after that|please)\b[\s,]*)+(?=\w)",
     re.IGNORECASE,
 )
-_BREAK = re.compile(r"""("[^"]*"|“[^”]*”)|(?:,(?!\d{3})|;|\.(?!\S)| [-–—] |\b(?:and|then)\b)+""", re.IGNORECASE)
+_IMPERATIVE = re.compile(
+    r"^\w+ (?=(?:the|an?|all|every|each|any\w*|their|her|his|its?|that|this|both)\b)", re.IGNORECASE
+)
 
 
 def without_opening(sentence: str) -> str:
@@ -25,9 +27,9 @@ def without_opening(sentence: str) -> str:
     return _OPENING.sub("", sentence.strip())
 
 
-def clauses(sentence: str) -> list[str]:
-    marked = _BREAK.sub(lambda found: found[1] or "\0", sentence)
-    return [clause.strip() for clause in marked.split("\0") if words(clause)]
+def without_verb(sentence: str) -> str:
+    """In "open the oldest order", the first word says what to do, and not that the order's status is Open."""
+    return _IMPERATIVE.sub("", without_opening(sentence))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import permutations
 from operator import add, mul, sub
 
@@ -23,6 +23,7 @@ _SUM = re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?) ?([-+x×*−]) ?(\d+(?:\.\d+)?)(?
 _TERM = r"(-?\d+(?:\.\d+)?|[a-z_?□])"
 _EQUATION = re.compile(rf"(?<![\w.]){_TERM} ([-+−]) {_TERM} = (-?\d+(?:\.\d+)?)(?![\w-])")
 _FACTORS = {"double": "2", "twice": "2", "triple": "3", "half": "0.5", "halve": "0.5"}
+ARITHMETIC: list[str] = []  # the operators that combine two numbers
 _DAYS = {"day": 1, "days": 1, "week": 7, "weeks": 7, "fortnight": 14}
 
 
@@ -46,7 +47,7 @@ def _(sought: Sought) -> Arguments:
 
 def _intervals(sentence: str) -> list[int]:
     """The numbers of days, either way, that "30 days", "two weeks" or "the day after" may mean."""
-    counts = [1, *(int(number) for number in _stated(sentence) if isinstance(number, str) and number.isdecimal())]
+    counts = [1, *(int(number) for number in stated(sentence) if number.isdecimal())]
     units = {_DAYS[word] for word in words(sentence) if word in _DAYS}
     return [sign * unit * count for unit in sorted(units) for count in counts if count < 1000 for sign in (1, -1)]
 
@@ -83,7 +84,7 @@ def _(sought: Sought) -> Arguments:
     yield from ((form, len(sought.text.partition(".")[2])) for form in _numbers(sought))
 
 
-def _stated(sentence: str) -> list[Form | str]:
+def stated(sentence: str) -> list[str]:
     """The numbers that a sentence gives. A percentage may be taken, taken off or put on."""
     found = NUMBER.findall(sentence)
     found += [
@@ -100,18 +101,49 @@ def _arithmetic(name: str, combine: Callable[[Decimal, Decimal], Decimal], cues:
 
     def invert(sought: Sought) -> Arguments:
         numbers = _numbers(sought)[:8]
-        pairs = [*permutations(numbers, 2), *((form, number) for form in numbers for number in _stated(sought.words))]
-        yield from (pair for pair in pairs if name == "minus" or pair[::-1] not in pairs[: pairs.index(pair)])
+        pairs = [*permutations(numbers, 2), *((form, number) for form in numbers for number in stated(sought.words))]
+        yield from (
+            pair for pair in pairs if name in ("minus", "divided_by") or pair[::-1] not in pairs[: pairs.index(pair)]
+        )
 
     def invert_padded(sought: Sought) -> Arguments:
         if decimals := len(sought.text.partition(".")[2]):
             sums = (Form(name, *pair) for pair in invert(sought))
             yield from ((form, decimals) for form in sums if attempt(sought.scene, form) != sought.text)
 
-    run.__doc__ = f"One number {name} another."
-    operator(name, (TEXT, TEXT), TEXT, f"{{0}} {name} {{1}}", cues, cost=4.0)(run)
+    ARITHMETIC.append(name)
+    run.__doc__ = f"One number {name.replace('_', ' ')} another."
+    operator(name, (TEXT, TEXT), TEXT, f"{{0}} {name.replace('_', ' ')} {{1}}", cues, cost=4.0)(run)
     inverse(name)(invert)
     inverse("amount")(invert_padded)
+
+
+def _divided(one: Decimal, other: Decimal) -> Decimal:
+    if not other:
+        raise NoValue("nothing can be divided by 0")
+    return one / other
+
+
+@operator("rounded", (TEXT, INTEGER), TEXT, "{0} to {1} decimal places", "round rounded nearest", cost=2.0)
+def _rounded(scene: Scene, text: str, decimals: int) -> str:
+    """A number with exactly so many decimals. A half is rounded up."""
+    value = _decimal(text)
+    if not 0 <= decimals <= 9 or abs(value) > 10**15:
+        raise NoValue(f"“{text}” cannot be rounded to {decimals} decimals")
+    return f"{value.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP):f}"
+
+
+@operator("plus_days", (TEXT, TEXT), TEXT, "{1} days after {0}", "days later after plus")
+def _plus_days(scene: Scene, day: str, days: str) -> str:
+    """The date as many days later as a value says."""
+    return _days_after(scene, day, int(_decimal(days)))
+
+
+@operator("days_between", (TEXT, TEXT), TEXT, "the days from {0} to {1}", "days nights between from since until")
+def _days_between(scene: Scene, start: str, end: str) -> str:
+    """How many days it is from one date to another."""
+    first, last = (date.fromisoformat(_days_after(scene, day, 0)) for day in (start, end))
+    return str((last - first).days)
 
 
 @operator("worked_out", (TEXT,), TEXT, "the result of {0}", "solve result answer calculate work", cost=1.0)
@@ -140,3 +172,4 @@ def _(sought: Sought) -> Arguments:
 _arithmetic("plus", add, "plus add sum total increase more")
 _arithmetic("minus", sub, "minus subtract less difference remaining reduce take")
 _arithmetic("times", mul, "times multiply product double twice half percent off total")
+_arithmetic("divided_by", _divided, "divided divide split share shared per each between average")

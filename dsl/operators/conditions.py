@@ -85,15 +85,21 @@ def _unless(scene: Scene, holds: bool) -> bool:
     return not holds
 
 
-@operator("either", (TRUTH, TRUTH), TRUTH, "{0}, or {1}", "or")
+@operator("either", (TRUTH, TRUTH), TRUTH, "{0} or {1}", "or")
 def _either(scene: Scene, one: bool, other: bool) -> bool:
     """Whether at least one of two conditions holds."""
     return one or other
 
 
-@operator("as_said", (Type.WORD,), TRUTH, "{0}", "if")
-def _as_said(scene: Scene, condition: str) -> bool:
-    """Whether a condition in words holds. Only a learner can read words, so replay settles this itself."""
+@operator("also", (TRUTH, TRUTH), TRUTH, "{0} and {1}", "and")
+def _also(scene: Scene, one: bool, other: bool) -> bool:
+    """Whether both of two conditions hold."""
+    return one and other
+
+
+@operator("as_said", (Type.WORD,), TRUTH, lambda said, *_: f"it is as “{said}” says", "if", more=(Type.WORD,))
+def _as_said(scene: Scene, condition: str, *deed: str) -> bool:
+    """Whether a condition in words holds, of the record that a deed is on. Only a learner can read words, so replay settles this itself."""
     raise NoValue(f"“{condition}” names no input, no words of the request and no text on the page")
 
 

@@ -202,6 +202,21 @@ def _suffix(scene: Scene, text: str, length: int) -> str:
     return text[-length:]
 
 
+@operator(
+    "characters",
+    (TEXT, INTEGER, INTEGER),
+    TEXT,
+    "{2} characters of {0}, from character {1} on",
+    "middle next",
+    cost=5.0,
+)
+def _characters(scene: Scene, text: str, start: int, length: int) -> str:
+    """A stretch of a text, counted from 1, as for one box of a code that is split over several."""
+    if not 0 < start <= len(text) - length + 1:
+        raise NoValue(f"“{text}” is too short")
+    return text[start - 1 : start - 1 + length]
+
+
 @inverse("prefix")
 @inverse("suffix")
 def _(sought: Sought) -> Arguments:

@@ -31,6 +31,7 @@ class Compute:
     xp: Any = np
     scan: Callable[..., tuple[Any, Array]] = _loop
     drop: Callable[[Array, float], Array] = lambda x, rate: x
+    rough_dot: Callable[[Array, Array], Array] = np.dot  # of two matrices, where three digits will do
 
 
 NUMPY = Compute()

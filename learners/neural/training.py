@@ -32,13 +32,26 @@ class Schedule:
     averaged: float = 0.05  # the share of the steps that the final weights are averaged over
 
 
+def _halved(one: Array, other: Array) -> Array:
+    half = jax.numpy.bfloat16
+    return jax.numpy.dot(one.astype(half), other.astype(half), preferred_element_type=jax.numpy.float32)
+
+
+# In half precision, which recent processors multiply three times as fast, on the way back too.
+_rough_dot = jax.custom_vjp(_halved)
+_rough_dot.defvjp(
+    lambda one, other: (_halved(one, other), (one, other)),
+    lambda given, slope: (_halved(slope, given[1].T), _halved(jax.lax.optimization_barrier(given[0].T), slope)),
+)
+
+
 def _compute(key: Array) -> Compute:
     uses = count()
 
     def drop(x: Array, rate: float) -> Array:
         return x * jax.random.bernoulli(jax.random.fold_in(key, next(uses)), 1 - rate, x.shape) / (1 - rate)
 
-    return Compute(jax.numpy, jax.lax.scan, drop)
+    return Compute(jax.numpy, jax.lax.scan, drop, _rough_dot)
 
 
 class Learner:
@@ -62,8 +75,8 @@ class Learner:
             return (now, optax.incremental_update(now, average, share), moments), value
 
         self.step = 0
-        self._update = jax.jit(update)
-        self._state = (weights, weights, optimiser.init(weights))
+        self._update = jax.jit(update, donate_argnums=0)
+        self._state = jax.tree.map(jax.numpy.array, (weights, weights, optimiser.init(weights)))
 
     def update(self, batch: Any) -> float:
         """Take one step, and return the loss before it."""
@@ -73,12 +86,12 @@ class Learner:
 
     @property
     def weights(self) -> Weights:
-        return {name: np.asarray(array) for name, array in self._state[0].items()}
+        return {name: np.array(array) for name, array in self._state[0].items()}
 
     @property
     def average(self) -> Weights:
         """A running average of the recent weights, which is steadier than the last ones: these are the ones to use."""
-        return {name: np.asarray(array) for name, array in self._state[1].items()}
+        return {name: np.array(array) for name, array in self._state[1].items()}
 
     def save(self, path: Path, run: str, progress: Mapping[str, Any]) -> None:
         """Write a checkpoint. `run` identifies the data and settings, and `progress` is the caller's own."""

@@ -1,25 +1,34 @@
-"""Reading a lesson in order. Each kind of procedure is offered the moves left, and the first to fit takes some."""
+"""The search for a task's tree: speculate what the next moves begin, check that on the stored pages, keep the best.
+
+A loop's passes are runs of one body, which is built by the same search, so loops and branches nest to any depth.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import log, log1p
 
-from dsl.forms import Form, Scene, conjuncts
-from dsl.operators.superlatives import superlatives_in
-from dsl.tasks import ForEach, Node, Stop, Task, Until
-from learners.alignment import Move, script
-from learners.expectations.inputs import inputs_given
+import numpy as np
+from msgspec import structs
+
+from dsl.structure import targets
+from dsl.tasks import Chat, ForEach, If, Node, Stop, Task, Until
+from learners.alignment import Move, Script, script
+from learners.language.clauses import Span
+from learners.language.deeds import Deed
 from learners.lesson import Cell
-from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, continues, parts, quantifies, repeats, says_again
-from learners.prior import is_bound
-from learners.procedures import cases, described, guards, listing, nesting, repeating, revealing, steering, switches
-from learners.procedures.blocks import Block, inexpressible, uses
-from learners.procedures.conditions import about_request, is_absence
-from learners.procedures.steps import Learned, Learner, set_of
+from learners.procedures import described, guards, listing, loops, revealing, steering, switches
+from learners.procedures.branches import Arrangement
+from learners.procedures.parts import Part, Run
+from learners.procedures.passes import Passes, alike, passes_from, takes_another
+from learners.procedures.steps import Learned, Learner, Weighed
 from learners.protocol import Backend
-from learners.sentences import says
+from learners.scoring import shipped_model
+from learners.vocabulary import heard
+
+Left = Mapping[Run, Sequence[Move]]
 
 
 def learn(cells: Sequence[Cell], backend: Backend) -> Task:
@@ -27,199 +36,269 @@ def learn(cells: Sequence[Cell], backend: Backend) -> Task:
 
 
 def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
-    lines = script(cells)
-    lines = [line for before, line in pairwise([None, *lines]) if line and not _is_said_already(before, line)]
-    if (first := next((line for line in lines if isinstance(line, Move)), None)) is None:
-        return Task(tuple(node for line in lines if isinstance(line, Cell) for node in described.from_words(line)))
-    return Task(_Builder(learner, lines).build(), first.scene.request, inputs_given(cells))
+    said = script(cells, lambda sentence: heard(sentence, learner.backend)[0])
+    lines = [line for line in said.lines if not (isinstance(line, Move) and _is_stray(line))]
+    learner.cells, learner.moves = cells, [line for line in lines if isinstance(line, Move)]
+    if not learner.moves:
+        nodes = described.from_words(learner, [line for line in lines if isinstance(line, Deed)])
+        return Task(_stops_first(nodes), chat=_chat(learner, said))
+    first = learner.moves[0]
+    nodes = _Builder(learner, lines).body([Run(learner.moves, first.scene)], None, in_pass=False)
+    for cell in (cell for cell in cells if cell.advice and not cell.shown):
+        nodes = tuple(described.as_shown_later(nodes, cell, learner))
+    waived = [words for cell in cells for advice in cell.advice.values() for words, _ in advice.meant]
+    left = [test for sentence in said.sentences for test in sentence.tests if test not in learner.used]
+    dropped = [
+        t
+        for t in left
+        if t.surest("test") > 0.9
+        and t.best("kind") not in ("worked", "present", "already")
+        and t.best("mode") != "until"
+    ]
+    doubts = [guards.unexplained(test) for test in dropped if not any(test.text in words for words in waived)]
+    return Task(_stops_first((*doubts, *nodes)), first.scene.request, chat=_chat(learner, said))
+
+
+def _is_stray(move: Move) -> bool:
+    """A click on blank space that changed nothing, and that no words ask for."""
+    page, after, i = move.page, move.shown.after, move.shown.action.target
+    if move.op != "click" or i is None or after is None or move.shown.sent or targets(page)[i] or move.advice.pinned:
+        return False
+    same = len(page) == len(after) and all(
+        (page[column] == after[column]).all() for column in ("uid", "text", "classes", "value")
+    )
+    return same and page["end"][i] - i > 3 and page.url == after.url
+
+
+def _stops_first(nodes: Sequence[Node]) -> tuple[Node, ...]:
+    """What cannot be expressed is known now, so a run must not start work that it cannot finish."""
+    stops: dict[str, Stop] = {}
+
+    def without(nodes: Sequence[Node]) -> tuple[Node, ...]:
+        kept: list[Node] = []
+        for node in nodes:
+            match node:
+                case Stop() if node.cells:
+                    stops.setdefault(node.reason, node)
+                case ForEach() | Until():
+                    kept.append(structs.replace(node, body=without(node.body)))
+                case If():
+                    kept.append(structs.replace(node, then=without(node.then), otherwise=without(node.otherwise)))
+                case _:
+                    kept.append(node)
+        return tuple(kept)
+
+    rest = without(nodes)
+    return (*stops.values(), *rest)
+
+
+def _chat(learner: Learner, said: Script) -> tuple[Chat, ...]:
+    """The runs of words that no deed or condition has."""
+    deeds = [deed for line in said.lines for deed in (line.deeds if isinstance(line, Move) else [line])]
+    idle = {
+        t
+        for tests, found in learner.conditions.items()
+        for t in tests
+        if not any(set(t.tokens) & set(u.tokens) for u in found[0].used)
+    }
+    found = []
+    for sentence in said.sentences:
+        spans = (
+            [one.span for deed in deeds for one in (deed, *deed.pointers)]
+            + [t for t in sentence.tests if t not in idle and t.surest("test") > 0.5]
+            + sentence.deeds
+        )
+        taken = {k for span in spans if span.sentence is sentence for k in span.tokens}
+        free = np.array([k for k in range(len(sentence.tokens)) if k not in taken], int)
+        runs: Iterator[Span] = (
+            sentence.span(run.tolist()) for run in np.split(free, np.flatnonzero(np.diff(free) > 1) + 1)
+        )
+        found += [Chat(sentence.cell, run.text.strip(" .")) for run in runs if run.content]
+    return tuple(found)
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    """One way to read the next moves of some runs. `nodes` builds it, and is None for a single step."""
+
+    name: str
+    counts: Mapping[Run, int]
+    features: Mapping[str, float]
+    nodes: Callable[[], tuple[Node, ...]] | None = None
 
 
 class _Builder:
-    def __init__(self, learner: Learner, lines: list[Move | Cell], *, in_pass: bool = False) -> None:
-        self.learner, self.lines, self.in_pass = learner, lines, in_pass
-        self.blocks: list[Block] = []
-        self.earlier: list[Move] = []
-        # What was said before the step that it is about.
-        self.search: Cell | None = None
-        self.branches: list[tuple[int, Part]] = []
-        self.cases: described.Cases | None = None
-
-    def build(self) -> tuple[Node, ...]:
-        at = 0
-        while at < len(self.lines):
-            self._end_cases(line := self.lines[at])
-            if isinstance(line, Cell):
-                self._described(line, self._run_from(at + 1)[0])
-                at += 1
+    def __init__(self, learner: Learner, lines: Sequence[Move | Deed]) -> None:
+        self.learner, self.model = learner, shipped_model("procedures")
+        # Each deed that was only described, by the move that it was said after.
+        self._unshown: dict[tuple[int, int] | None, list[Deed]] = {}
+        spot: tuple[int, int] | None = None
+        for line in lines:
+            if isinstance(line, Move):
+                spot = _spot(line)
             else:
-                at += self._shown(at)
-        self._end_cases(None)
-        nodes = [
-            node for block in self.blocks for node in block.tree(ends=block is self.blocks[-1] and not self.in_pass)
-        ]
-        for cell in (line for line in self.lines if isinstance(line, Cell) and line.advice):
-            nodes = described.as_shown_later(nodes, cell, self.learner)
-        # What cannot be expressed is known now, so a run must not start work that it cannot finish.
-        stops = {node.reason: node for node in reversed(nodes) if isinstance(node, Stop)}
-        return (*reversed(stops.values()), *(node for node in nodes if not isinstance(node, Stop)))
+                self._unshown.setdefault(spot, []).append(line)
 
-    def _end_cases(self, following: Move | Cell | None) -> None:
-        if self.cases and not self.cases.covers(self.blocks, following):
-            self.blocks, self.cases = self.cases.around(self.blocks), None
-
-    def _pass(self, lines: list[Move | Cell]) -> tuple[Node, ...]:
-        return _Builder(self.learner, lines, in_pass=True).build()
-
-    def _run_from(self, start: int) -> tuple[list[Move], Cell | None]:
-        """The moves up to the next cell that has none, and that cell."""
-        moves: list[Move] = []
-        for line in self.lines[start:]:
-            if isinstance(line, Cell):
-                return moves, line
-            moves.append(line)
-        return moves, None
-
-    def _shown(self, at: int) -> int:
-        """Take the lines from a move on that belong together, and give how many they are."""
-        learner, (moves, after) = self.learner, self._run_from(at)
-        learned = (
-            steering.calendar(learner, moves)
-            or steering.counter(learner, moves)
-            or steering.slider(moves)
-            or listing.path(learner, moves)
-            or revealing.reveal(learner, moves)
-            or steering.persistence(learner, moves)
-        )
-        if not learned and (
-            whole := switches.by_input(learner, moves[0], moves[1:]) or self._branching_loop(at, moves)
-        ):
-            inside = tuple(line for line in self.lines[at : at + whole.count] if isinstance(line, Move))
-            self.blocks.append(Block(whole.nodes, inside))  # its conditions are all within it already
-            self.earlier += inside
-            return whole.count
-        if not learned and not self.in_pass:
-            learned = repeating.repetition(learner, moves, again=after is not None and says_again(after.sentence))
-        learned = learned or self._single(moves)
-        taken, left = moves[: learned.count], moves[learned.count :]
-        self._add(Block(learned.nodes, tuple(taken)))
-        for cell, part in self.branches if not revealing.is_said_search(self.blocks[-1].nodes) else ():
-            self.blocks = described.with_branch(self.blocks, (cell,), part)
-        self.search, self.branches = None, []
-        for cell, sentence in {move.cells[0]: move.sentence for move in taken}.items():
-            if not left or left[0].cells[0] != cell:
-                self._asides(cell, sentence)
-        self.earlier += taken
-        return learned.count
-
-    def _branching_loop(self, at: int, moves: Sequence[Move]) -> Learned | None:
-        if self.in_pass:
-            return None
-        return cases.by_cases(self.learner, moves) or nesting.nested_loop(self.learner, self.lines[at:], self._pass)
-
-    def _single(self, moves: Sequence[Move]) -> Learned:
-        move, search = moves[0], None
-        if isinstance(step := self.learner.step(move, moves[1:]), Stop):
-            return Learned((step,), 1)
-        by_chance = uses(step.readings[0].form, "any", "first") or {"data", "unsaid"} & set(
-            self.learner.candidates(move)[0].prior
-        )
-        if quantifies(move.words) and by_chance and not says(move.words, "one random anything"):
-            return Learned((Stop(move.cells, "tutor cannot express which elements are meant."),), 1)
-        if self.search:
-            search = revealing.described_search((self.search.id,), self.search.sentence, step, move.scene)
-        elif revealing.searches(move.sentence) and move.position == 0:
-            search = revealing.described_search(move.cells, move.sentence, step, move.scene)
-        elif repeats(move.words) and not says(move.words, DONE_ANYWAY):
-            return Learned((inexpressible(move.cells, Part(move.words)),), 1)
-        before = search or revealing.implied_search(move, step, self.earlier)
-        return Learned((before, step) if before else (step,), 1)
-
-    def _add(self, block: Block) -> None:
-        move, last = block.moves[0], self.blocks[-1] if self.blocks else Block(())
-        # A condition that opens a sentence is on all the actions of its cell.
-        if last.condition and last.moves[0].cells == move.cells and not parts(move.sentence)[0].trailing:
-            self.blocks[-1] = replace(last, nodes=last.nodes + block.nodes, moves=last.moves + block.moves)
-        elif longer := guards.in_the_same_notice(last, block):
-            self.blocks[-1] = longer
-        else:
-            self.blocks.append(guards.guarded(block, self.earlier[-1] if self.earlier else None))
-
-    def _asides(self, cell: int, sentence: str) -> None:
-        """The branches that a shown cell's sentence goes on to describe."""
-        for part in parts(sentence)[1:]:
-            block = self.blocks[-1]
-            needless = bool(part.idle or superlatives_in(part.condition)) and guards.is_covered(part, block)
-            if part.opener and part.instead and not needless and not revealing.is_said_search(block.nodes):
-                self.blocks = described.with_branch(self.blocks, (cell,), part)
-
-    def _described(self, cell: Cell, following: Sequence[Move]) -> None:
-        sentence, last = cell.sentence, self.blocks[-1] if self.blocks else Block(())
-        alternative = any(part.condition and says(part.deed, "instead") for part in parts(sentence))
-        if any(advice.pinned for advice in cell.advice.values()):
-            self.blocks.append(Block(described.from_words(cell, self._scene(following))))
-        elif last.nodes and isinstance(loop := last.nodes[-1], ForEach) and says(sentence, "page pages"):
-            self.blocks[-1] = replace(last, nodes=(repeating.with_pages(loop),))
-        elif revealing.searches(sentence) and following:
-            self.search = cell
-        elif (continues(sentence) or repeats(sentence)) and not alternative and not says(sentence, DONE_ANYWAY):
-            if not last.has(ForEach, Until):
-                self.blocks.append(Block((inexpressible((cell.id,), Part(sentence)),)))
-        else:
-            for part in parts(sentence):
-                self._described_part(cell.id, part, following)
-
-    def _described_part(self, cell: int, part: Part, following: Sequence[Move]) -> None:
-        last = self.blocks[-1] if self.blocks else Block(())
-        if commands(part.deed, DONE_ANYWAY) or steering.goes_either_way(last.nodes, part.deed):
-            return
-        if part.condition and following and [one.opener for one in parts(following[0].sentence)[:1]] == ["otherwise"]:
-            self.cases = self.cases or described.Cases(len(self.blocks), [])
-            self.cases.said.append((cell, part))
-            return
-        if part.idle and (not part.opener or not last.moves or guards.is_covered(part, last)):
-            return
-        absent = is_absence(part.condition) and bool(following)
-        # Where the request chose the last target, a case of the request is another choice and no further step.
-        chosen = last.form is not None and _is_chosen(last.form) and not says(part.deed, "also too then afterwards")
-        if part.condition and (start := guards.errand_replaced(part, self.blocks)) is not None:
-            self.blocks = described.with_branch(self.blocks, (cell,), part, start)
-            return
-        another_case = guards.on_the_same_subject(part, last) is not None
-        only_names_it = superlatives_in(part.condition) or not (part.instead or commands(part.deed, VERBS))
-        if chosen and part.opener and only_names_it and not another_case:
-            return
-        clicks = chosen and commands(part.deed, "click press hit tap choose pick open use")
-        another_case |= (last.is_by_request or clicks) and about_request(part.condition)
-        if part.opener and (part.instead or absent or another_case):
-            if following and (not self.earlier or (absent and not _looks_up(last))):
-                self.branches.append((cell, part))
+    def body(self, runs: Sequence[Run], lead: tuple[Node, ...] | None, *, in_pass: bool = True) -> tuple[Node, ...]:
+        """With a `lead`, each run's first move has been learned already."""
+        left: dict[Run, Sequence[Move]] = {run: run.moves for run in runs}
+        parts = self._cases_before(runs[0].moves[0]) if in_pass and lead is None else []
+        while any(left.values()):
+            if lead is not None and len(left[runs[0]]) == len(runs[0].moves):
+                taken, nodes = {run: run.moves[:1] for run in runs}, lead
             else:
-                self.blocks = described.with_branch(self.blocks or [last], (cell,), part)
-        elif part.opener or commands(part.deed):
-            self.blocks.append(Block(described.said(cell, part, self._scene(following))))
+                best = self._best(group := _next_runs(left))
+                if "has cases" not in best.features:
+                    parts += self._cases_before(next(iter(group.values()))[0], everything=True)
+                taken = {run: left[run][:count] for run, count in best.counts.items()}
+                nodes = best.nodes() if best.nodes else None  # type: ignore[assignment]
+            moves = [move for some in taken.values() for move in some]
+            own = moves if nodes is None or nodes is lead else [move for move in moves if move.deed is moves[0].deed]
+            parts.append(Part(taken, list(dict.fromkeys(deed for move in own for deed in move.deeds)), nodes))
+            left |= {run: left[run][len(some) :] for run, some in taken.items()}
+            later = [moves[0] for moves in left.values() if moves]
+            # What is said just before a move may be a case of the loop that the move begins.
+            kept = {
+                _spot(before[-1])
+                for move in later
+                if move.deed and move.deed.link == "else" and (before := self.learner.before(move))
+            }
+            spots = [spot for move in moves if (spot := _spot(move)) not in kept or in_pass]
+            parts += self._described(spots, only_cases=in_pass and not later)
+        return Arrangement(self.learner, parts, runs, in_pass).nodes()
 
-    def _scene(self, following: Sequence[Move]) -> Scene:
-        """Where the lesson stood when a cell with no actions was said."""
-        if following or not self.earlier:
-            return next(line for line in (*following, *self.lines) if isinstance(line, Move)).scene
-        last = self.earlier[-1]
-        return replace(last.scene, page=last.shown.after or last.page, current=None)
+    def _described(self, spots: Sequence[tuple[int, int] | None], *, only_cases: bool = False) -> list[Part]:
+        """At a pass's end, only what goes on from its last deed is in the loop."""
+        parts = []
+        for spot in spots:
+            waiting = self._unshown.get(spot, [])
+            while waiting and not (only_cases and waiting[0].link not in ("else", "+") and waiting[0].verb != "back"):
+                parts.append(Part({}, [waiting.pop(0)]))
+        return parts
+
+    def _said_before(self, move: Move) -> list[Deed]:
+        before = self.learner.before(move)
+        return self._unshown.get(_spot(before[-1]) if before else None, [])
+
+    def _cases_before(self, move: Move, *, everything: bool = False) -> list[Part]:
+        waiting, parts = self._said_before(move), []
+        while waiting and (everything or (move.deed and move.deed.link == "else")):
+            parts.append(Part({}, [waiting.pop(0)]))
+        return parts
+
+    def _best(self, left: Left) -> _Proposal:
+        proposals = list(self._proposals(left))
+        scores = np.array([self.model.score(one.features) for one in proposals])
+        shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
+        if len(proposals) > 1:
+            first, order = next(iter(left.values()))[0], np.argsort(-scores, kind="stable").tolist()
+            weighed = [(proposals[k].name, shares[k], self.model.shares(proposals[k].features)) for k in order]
+            self.learner.weighed.append(Weighed(first.cells[0], first.position, "how many times it is done", weighed))
+        return proposals[int(scores.argmax())]
+
+    def _proposals(self, left: Left) -> Iterator[_Proposal]:
+        learner, moves = self.learner, next(iter(left.values()))
+        first = moves[0]
+        yield _Proposal("once", dict.fromkeys(left, 1), {})
+        untils = (
+            steering.calendar,
+            steering.counter,
+            steering.slider,
+            listing.path,
+            revealing.reveal,
+            steering.persistence,
+        )
+        for learned in filter(None, (speculate(learner, moves) for speculate in (*untils, switches.by_input))):
+            counts = {run: _covering(theirs, moves[: learned.count]) for run, theirs in left.items()}
+            features = {"the pages bear it out": 1.0, "moves accounted for": log1p(learned.count)}
+            yield _Proposal("until the page shows what is wanted", counts, features, partial(self._adopted, learned))
+        if first.leads or (first.given and not first.each > 0.5):
+            return
+        said = {"every one is meant": _odds(first.each)}
+        if (items := listing.speculated(learner, moves)) is not None:
+            found, build = items
+            features = said | {"a given list": 1.0, "further passes": log1p(len(found.passes) - 1)}
+            counts = {
+                run: _covering(theirs, found.moves) if theirs is not moves else len(found.moves)
+                for run, theirs in left.items()
+            }
+            yield _Proposal("for each item of a list", counts, features, partial(build, self.body))
+        passes = {run: passes_from(theirs, takes_another) for run, theirs in left.items()}
+        ordered = sorted(passes.values(), key=lambda one: -len(one.passes))
+        before = self._said_before(first) if first.deed and first.deed.link == "else" else []
+        each = max([first.each, *(deed.each for deed in before)])
+        if len(ordered[0].passes) > 1 or each > 0.15 or (first.advice.pinned and "every(" in str(first.advice.pinned)):
+            after = (
+                self._unshown.get(_spot(ordered[0].passes[-1][-1]), [])[:1] + self._unshown.get(_spot(first), [])[:1]
+            )
+            cases = any(deed.link == "else" for deed in after) or bool(before)
+            if loop := loops.speculated(learner, ordered, cases):
+                each = max(each, *(move.each for one in ordered for move in one.leads))
+                features = {
+                    "every one is meant": _odds(each),
+                    "a loop": 1.0,
+                    "further passes": log1p(len(ordered[0].passes) - 1),
+                }
+                features |= {
+                    "pinned": float(bool(first.advice.pinned)),
+                    "passes are unlike": _unlike(ordered[0]),
+                    **loop.features,
+                }
+                counts = {run: len(one.moves) for run, one in passes.items()}
+                yield _Proposal("for every one that fits", counts, features, partial(loop.nodes, self.body))
+
+    def _adopted(self, learned: Learned) -> tuple[Node, ...]:
+        self.learner.used.update(learned.used)
+        return learned.nodes
 
 
-def _looks_up(block: Block) -> bool:
-    """Whether a block's target is a given record, which may be what a condition finds missing."""
-    among = set_of(block.form)
-    return among is not None and is_bound(among)
+def _spot(move: Move) -> tuple[int, int]:
+    return move.cells[0], move.position
 
 
-def _is_chosen(form: Form) -> bool:
-    """Whether the request, or a figure on the page, says which control a step clicks."""
-    pieces = conjuncts(among) if form.op == "click" and (among := set_of(form)) else []
-    own = (part for part in pieces if not part.operator.relation)
-    return any(uses(part, "matching", "quoted", "superlative", "describes") for part in own)
+def _odds(p: float) -> float:
+    return log((p + 0.02) / (1.02 - p))
 
 
-def _is_said_already(before: Move | Cell | None, line: Move | Cell) -> bool:
-    """ "If it is on the first page there is no need" adds nothing to a search, and must not part it from its find."""
-    searched = isinstance(before, Move) and revealing.searches(before.sentence)
-    return searched and isinstance(line, Cell) and not line.advice and all(part.idle for part in parts(line.sentence))
+def _unlike(found: Passes) -> float:
+    """How many moves of the first pass no other has, though no words put a condition on them."""
+    first, *others = found.passes
+    lone = (move for move in first[1:] if not any(alike(move, other) for one in others for other in one))
+    return (
+        float(sum(not move.tests and not (move.deed and move.deed.link in ("+", "else")) for move in lone))
+        if others
+        else 0.0
+    )
+
+
+def _covering(moves: Sequence[Move], pattern: Sequence[Move]) -> int:
+    """How many of a run's next moves do what some moves of another run did."""
+    if moves[0] is pattern[0]:
+        return len(pattern)
+    ends = (
+        k + 1
+        for k, move in enumerate(moves)
+        if alike(move, pattern[-1]) and not (k + 1 < len(moves) and alike(moves[k + 1], move))
+    )
+    return next(ends, 1)
+
+
+def _next_runs(left: Left) -> Left:
+    """The runs whose next move comes first: one that no other run has yet to make. The longest is first."""
+    waiting = {run: moves for run, moves in left.items() if moves}
+    groups: list[dict[Run, Sequence[Move]]] = []
+    for run, moves in waiting.items():
+        group = next((group for group in groups if alike(next(iter(group.values()))[0], moves[0])), None)
+        groups += [group := {}] if group is None else []
+        group[run] = moves
+
+    def is_early(group: Left) -> bool:
+        head = next(iter(group.values()))[0]
+        return not any(alike(head, move) for run, moves in waiting.items() if run not in group for move in moves)
+
+    def is_otherwise(group: Left) -> bool:
+        deed = next(iter(group.values()))[0].deed
+        return deed is not None and deed.link == "else"
+
+    best = min([group for group in groups if is_early(group)] or groups, key=is_otherwise)
+    return dict(sorted(best.items(), key=lambda pair: -len(pair[1])))

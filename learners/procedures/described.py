@@ -1,75 +1,196 @@
-"""Steps and branches that a lesson only says."""
+"""Steps that a lesson only says."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 from msgspec import structs
 
-from dsl.forms import Form, Scene, both, conjuncts
+from dsl.forms import OPERATORS, Form, Scene, both, conjuncts
 from dsl.inverse import attempt
-from dsl.meanings import content_words, meanings
+from dsl.meanings import meanings
 from dsl.operators.actions import found_for
+from dsl.spans import quoted
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, with_steps
 from learners.alignment import Move
-from learners.decide import errands
+from learners.conditions import Case, conditions
+from learners.decide import errands, sure
+from learners.language.clauses import Sentence
+from learners.language.deeds import Deed
+from learners.language.mentions import names_in
 from learners.lesson import Advice, Cell
-from learners.phrases import DONE_ANYWAY, VERBS, Part, commands, parts, quantifies
 from learners.prior import is_bound
-from learners.procedures.blocks import Block, Branch, inexpressible, uses
-from learners.procedures.conditions import (
-    NUISANCES,
-    about_presence,
-    about_request,
-    alternatives,
-    conditions,
-    is_absence,
-    negated,
-)
-from learners.procedures.guards import meanings_of
-from learners.procedures.steps import Learner, anchors_of, set_of
-from learners.sentences import clauses, says
+from learners.procedures.guards import DOUBT, unexplained
+from learners.procedures.steps import Learner, anchors_of, set_of, uses
+from learners.ranking import rank_words
+from learners.sentences import says
 
 BY_ANALOGY = 0.9  # how likely a described step is to act in the same record as the step that it replaces
+SAID = 0.9  # how sure the tagger must be of a deed that nothing bears out, for it to be a step or a doubt
 _UNSEEN = Habits(commits=True)
-_PLACE = re.compile(r"(?<=\w) \b(?:of|in|at|for|from|under|next|(?<!click )(?<!tap )on)\b")
-_THE_SAME_STEP = re.compile(r"\w+ (?:it|that)(?: (?:there|from|in)\b.*)?")
-_ENDS = re.compile(
-    r",? and (?:that['’]?s (?:it|all)|(?:I['’]m |you['’]re |we['’]re )?(?:done|finished)|nothing else)\b.*"
-)
-_NO_SHORTHAND = f"{VERBS} note in on under at from with the"  # as "forward btn, name, send" is, for three steps
-_THAT_CONTROL = re.compile(r"\b(?:that|its|the matching|the same) (?:icon|button|link|one)\b")
+_OPPOSITES = (("lower", "upper"), ("highest", "lowest"), ("first", "last"), ("tick", "untick"), ("plus", "minus"))
 
 
-def from_words(cell: Cell, scene: Scene | None = None) -> tuple[Node, ...]:
-    """A cell that stands alone, with nothing shown for it or around it."""
-    if (advice := cell.advice.get(0)) and (form := advice.pinned):
-        step = Step((cell.id,), cell.sentence, (Reading(form, 1.0),), None, _UNSEEN)
-        return (ForEach(step.cells, form.child().child(), (step,)) if uses(form, "every") else step,)
+def _advice(learner: Learner, deed: Deed) -> Advice:
+    return next(
+        (cell.advice.get(0, Advice()) for cell in learner.cells if cell.id == deed.cell and not cell.shown), Advice()
+    )
+
+
+def _is_waived(learner: Learner, deed: Deed) -> bool:
+    told = (
+        words
+        for cell in learner.cells
+        if cell.id == deed.cell
+        for said in cell.advice.values()
+        for words, _ in said.meant
+    )
+    return any(deed.span.text in words for words in told)
+
+
+def step_for(learner: Learner, deed: Deed, form: Form | None = None) -> list[Node]:
+    """It is read from its words when its turn comes, unless it has a form."""
+    if deed.verb == "stop":
+        return [Stop((), f"The lesson says to stop here: “{deed.span.sentence.text}”.")]
+    pinned, cells = _advice(learner, deed).pinned, (deed.cell,)
+    readings = (Reading(pinned, 1.0),) if pinned else (Reading(form, BY_ANALOGY),) if form else ()
+    step = Step(cells, deed.words(), readings, None, _UNSEEN)
+    if pinned:
+        return [ForEach(cells, pinned.child().child(), (step,)) if uses(pinned, "every") else step]
+    return [ForEach(cells, Form("all"), (step,)) if deed.each > 0.5 and deed.link != "else" and not form else step]
+
+
+def alone(learner: Learner, deed: Deed, scene: Scene, following: Move | None, *, guarded: bool) -> list[Node]:
+    """A deed that replaces nothing is a step if it can be done where it was said, and otherwise a doubt."""
+    advice = _advice(learner, deed)
+    if _is_waived(learner, deed) or deed.verb in ("seek", "find", "pages", "again", "back") and not advice.pinned:
+        return step_for(learner, deed) if deed.verb == "back" and guarded else []
+    if deed.verb == "elsewhere" and not advice.pinned:
+        return (
+            [unexplained(deed.span)]
+            if guarded or min(deed.span.surest("deed"), deed.span.p("verb", "elsewhere")) > SAID
+            else []
+        )
+    if guarded or advice.pinned or advice.examples:
+        return step_for(
+            learner, deed, by_analogy(learner, deed, following) if following and following.page is scene.page else None
+        )
+    if deed.span.surest("deed") < SAID or deed.verb == "stop":
+        return []
+    ranking = rank_words(deed.words(), scene, learner.backend)
+    if sure(ranking):
+        shown = (move.find(scene.page) for move in learner.moves)
+        return [] if ranking.votes[0].action.target in shown else step_for(learner, deed)
+    # With a step to come, it may as well have been a heading for that.
+    return [] if following and deed.verb in ("click", "open") else [unexplained(deed.span)]
+
+
+def instead(learner: Learner, deeds: Sequence[Deed], first: Move, last: Move) -> list[Node]:
+    """The steps of a case that takes the place of some shown moves. Its first acts in the same record, if it can."""
     nodes: list[Node] = []
-    for part in parts(cell.sentence):
-        if part.opener == "otherwise" and nodes and isinstance(branch := nodes[-1], If):
-            nodes[-1] = structs.replace(branch, otherwise=_steps((cell.id,), part))
+    for deed in (deed for deed in deeds if not _is_waived(learner, deed)):
+        if deed.verb == "elsewhere" and not _advice(learner, deed).examples:
+            nodes.append(Stop((), f"The lesson says “{deed.span.text}” here, which tutor cannot do."))
+        elif not nodes and (variant := _variant(learner, deed, last)):
+            nodes.append(variant)
+        elif deed.verb not in ("find", "again", "pages"):
+            nodes += step_for(learner, deed, None if nodes else by_analogy(learner, deed, first))
+    return nodes
+
+
+def _variant(learner: Learner, deed: Deed, move: Move) -> Step | None:
+    """ "In lower case, or in capitals if it says so": the same step, with one operator for its opposite."""
+    step, form = learner.step(move.without(move.tests)), learner.best(move.without(move.tests))
+    for old, new in (
+        (pair[::order] for pair in _OPPOSITES for order in (1, -1)) if form and isinstance(step, Step) else ()
+    ):
+        assert form and isinstance(step, Step)
+        if uses(form, old) and says(deed.words(), " ".join(set(OPERATORS[new].cues) - set(OPERATORS[old].cues))):
+            readings = tuple(Reading(_swapped(one.form, old, new), one.p) for one in step.readings)
+            return structs.replace(step, cells=(deed.cell,), words=deed.words(), readings=readings, shown=None)
+    return None
+
+
+def _swapped(form: Form, old: str, new: str) -> Form:
+    args = (_swapped(arg, old, new) if isinstance(arg, Form) else arg for arg in form.args)
+    return Form(new if form.op == old else form.op, *args)
+
+
+def by_analogy(learner: Learner, deed: Deed, move: Move) -> Form | None:
+    """A click on the one control that a deed names, in the record that a shown move was in."""
+    if deed.span.p("verb", "click", "open") < 0.3:
+        return None
+    form = learner.best(move.without(move.tests))
+    anchors = anchors_of(form)
+    if not anchors and (among := set_of(form)) and is_listed(move.page, move.target):
+        anchors = [Form("same_row", one) for one in conjuncts(among) if one.op == "text" and is_bound(one)]
+    for name, example in _names(deed, move.scene):
+        among = both(Form("text", example), *anchors)
+        found = found_for(move.scene, "click", "the", among) if attempt(move.scene, among) is not None else ()
+        if len(found) == 1 and found[0] != move.target:
+            return Form("click", Form("the", both(Form("text", name), *anchors)))
+    return None
+
+
+def _names(deed: Deed, scene: Scene) -> Iterator[tuple[Form | str, str]]:
+    """What the deed's control may be called, each with a text by which to look for it on the lesson's page."""
+    asked = [test.operand for test in deed.sure_provisos if test.best("kind") == "asks" and test.operand]
+    said = [word for word in deed.span.content if word not in OPERATORS["click"].cues[:4]]
+    runs = [" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1)]
+    if len(asked) > 1 and len(quoted(scene.request)) == 1 and not errands(" ".join(said)):
+        yield from ((Form("quoted", 1), option) for option in asked)
+    # Of two controls that a deed mentions, the one that does what the condition asks for is meant.
+    runs = sorted(runs, key=lambda run: not errands(run) & errands(" ".join(asked)) or len(errands(run)) > 1)
+    yield from ((run, run) for run in runs if run not in ("icon", "button", "link"))
+    if says(deed.words(), "menu"):
+        yield "more", "more"
+    if len(asked) == 1 and set(meanings(" ".join(said))).isdisjoint(meanings(asked[0])):
+        yield asked[0], asked[0]
+
+
+def from_words(learner: Learner, deeds: Sequence[Deed]) -> tuple[Node, ...]:
+    """A lesson with no actions at all. Its conditions too are read when their turn comes."""
+    nodes: list[Node] = []
+    for deed in deeds:
+        tests = [test for test in deed.sure_provisos if test.best("place") and test.best("kind") != "already"]
+        steps = (
+            [unexplained(deed.span)]
+            if deed.repeats and deed.verb != "seek"
+            else step_for(learner, deed)
+            if deed.verb != "seek"
+            else []
+        )
+        last = nodes[-1] if nodes and isinstance(nodes[-1], If) else None
+        learner.used.update(deed.tests)
+        if tests and steps:
+            there = all(test.best("kind") == "present" and test.best("negated") == "no" for test in tests)
+            condition = (
+                Form("possible", deed.words()) if there else Form("as_said", deed.span.sentence.text, deed.words())
+            )
+            checked = any(test.best("mode") == "check" for test in tests)
+            refusal = (Stop((), f"The lesson says “{tests[0].text}”, and here that is not so."),) * checked
+            steps = [If((deed.cell,), condition, tuple(steps), refusal)]
+        if deed.link == "else" and not (last and not last.otherwise):
+            nodes.append(unexplained(deed.span))
+        elif last and deed.link in ("else", "+") and not last.otherwise:
+            nodes[-1] = structs.replace(
+                last, **{"otherwise": tuple(steps)} if deed.link == "else" else {"then": (*last.then, *steps)}
+            )
         else:
-            nodes += said(cell.id, part, scene)
+            nodes += steps
     return tuple(nodes)
 
 
-def said(cell: int, part: Part, scene: Scene | None) -> tuple[Node, ...]:
-    """Without a scene, a condition too is read when its turn comes."""
-    steps = _steps((cell,), part)
-    if not part.opener or (part.opener == "when" and not about_request(part.condition)):
-        return steps
-    if part.opener == "if" and _is_only_presence(part) and steps and isinstance(step := steps[0], Step):
-        return (If((cell,), Form("possible", step.words), steps),)
-    condition = condition_in(part.condition, scene) if scene else Form("as_said", part.condition)
-    if condition is None or not part.condition or (scene is None and part.instead):
-        return (inexpressible((cell,), part),)
-    return (If((cell,), negated(condition) if part.opener == "unless" else condition, steps),)
+def condition_in(text: str, scene: Scene, element: int = -1) -> list[Reading]:
+    """What a sentence's tests mean here, about the record of an element. Nothing if tutor cannot tell."""
+    sentence = Sentence(text, names_in([scene]))
+    tests = [test for test in sentence.tests if test.best("kind") != "worked"] or [sentence.whole]
+    found = [one for one in conditions(tests, [Case(scene, element, "beside")]) if not one.unexplained]
+    mass = sum(one.p for one in found)
+    return [Reading(one.test or Form("exists", Form("all")), one.p / mass) for one in found] if 1 - mass < DOUBT else []
 
 
 def as_shown_later(nodes: Sequence[Node], cell: Cell, learner: Learner) -> list[Node]:
@@ -87,139 +208,3 @@ def as_shown_later(nodes: Sequence[Node], cell: Cell, learner: Learner) -> list[
         return structs.replace(found, shown=None) if isinstance(found, Step) else found
 
     return list(with_steps(tuple(nodes), learned))
-
-
-def condition_in(text: str, scene: Scene) -> Form | None:
-    return next((form for form in conditions(text, scene) if attempt(scene, form) is not None), None)
-
-
-def _is_only_presence(part: Part) -> bool:
-    """Whether a condition is that the deed can be done at all, as in "close the notice if there is one"."""
-    content = content_words(part.condition)
-    of_the_deed = len(content) <= 2 or not set(content).isdisjoint(content_words(part.deed))
-    return about_presence(part.condition) and (of_the_deed or says(part.condition, f"{NUISANCES} dialog notice"))
-
-
-def _steps(cells: tuple[int, ...], part: Part, replaced: Block | None = None) -> tuple[Node, ...]:
-    """The steps that a deed names. One that takes the place of a shown step acts in the same record, if it can."""
-    if part.idle:
-        return ()
-    if commands(part.deed, "stop abort"):
-        return (Stop((), f"The lesson says to stop {part.opener} {part.condition}."),)
-    steps: list[Node] = []
-    for piece in _deeds(part.deed):
-        shown = replaced.nodes[-1] if replaced and replaced.nodes else None
-        if isinstance(shown, Step) and commands(piece) and _THE_SAME_STEP.fullmatch(piece):
-            steps.append(Step(cells, piece, shown.readings, None, shown.habits))
-            continue
-        form = _by_analogy(piece, part, replaced) if replaced and replaced.moves and not steps else None
-        step = Step(cells, piece, (Reading(form, BY_ANALOGY),) if form else (), None, _UNSEEN)
-        steps.append(ForEach(cells, Form("all"), (step,)) if quantifies(piece) else step)
-    return tuple(steps)
-
-
-def _deeds(deed: str) -> list[str]:
-    pieces: list[str] = []
-    for clause in clauses(re.sub(r",?\s*\binstead\b(?! of)", "", deed)):
-        shorthand = bool(pieces) and says(pieces[0], "btn button icon") and not commands(pieces[0], _NO_SHORTHAND)
-        if pieces and not shorthand and not (commands(clause, VERBS) and commands(pieces[-1], f"{VERBS} note")):
-            pieces[-1] += f", {clause}" if commands(clause, VERBS) else f" and {clause}"
-        else:
-            pieces.append(clause)
-    return [piece for piece in pieces if not commands(piece, f"skip ignore {DONE_ANYWAY}")]
-
-
-def _by_analogy(deed: str, part: Part, replaced: Block) -> Form | None:
-    if commands(deed, "type enter write fill put paste select pick tick untick check uncheck set"):
-        return None
-    move, anchors = replaced.moves[0], anchors_of(replaced.form)
-    if not anchors and (among := set_of(replaced.form)) and is_listed(move.page, move.target):
-        anchors = [Form("same_row", one) for one in conjuncts(among) if one.op == "text" and is_bound(one)]
-    for name, example in _names(deed, part.condition):
-        among = both(Form("text", example), *anchors)
-        if attempt(move.scene, among) is not None and len(found_for(move.scene, "click", "the", among)) == 1:
-            return Form("click", Form("the", both(Form("text", name), *anchors)))
-    return None
-
-
-def _names(deed: str, condition: str) -> Iterator[tuple[Form | str, str]]:
-    """What the deed's control may be called, each with a text by which to look for it on the lesson's page."""
-    options = alternatives(condition)
-    if _THAT_CONTROL.search(deed) and (says(condition, "quoted") or len(options) > 1):
-        yield from ((Form("quoted", 1), option) for option in options)
-        return
-    said = content_words(_PLACE.split(deed)[0])[commands(deed, "click press hit tap use choose open") :]
-    runs = [" ".join(said[k : k + size]) for size in (3, 2, 1) for k in range(len(said) - size + 1)]
-    # Of two controls that a deed mentions, the one that does what the condition asks for is meant.
-    runs = sorted(runs, key=lambda run: not errands(run) & errands(" ".join(options)) or len(errands(run)) > 1)
-    yield from ((run, run) for run in runs if run not in ("icon", "button", "link"))
-    if says(deed, "menu"):
-        yield "more", "more"
-    if len(options) == 1 and set(meanings(" ".join(said))).isdisjoint(meanings(options[0])):
-        yield options[0], options[0]
-
-
-@dataclass(frozen=True)
-class Cases:
-    """Cases that were described before the one that was shown, which opens with "otherwise" at block `start`."""
-
-    start: int
-    said: list[tuple[int, Part]]
-
-    def covers(self, blocks: Sequence[Block], line: Move | Cell | None) -> bool:
-        """The shown case is its own cell and what that opened, or all that is left if the others end the task."""
-        first = next((move for block in blocks[self.start :] for move in block.moves), None)
-        if line is None or first is None or all(_ENDS.search(part.deed) for _, part in self.said):
-            return line is not None
-        if not isinstance(line, Move) or line.cells[0] == first.cells[0]:
-            return isinstance(line, Move)
-        after = first.shown.after
-        stayed = after is not None and first.find(after) is not None and line.find(after) is not None
-        return stayed and line.find(first.page) is None
-
-    def around(self, blocks: list[Block]) -> list[Block]:
-        for cell, part in self.said:
-            blocks = with_branch(blocks, (cell,), replace(part, deed=_ENDS.sub("", part.deed)), self.start)
-        return blocks
-
-
-def with_branch(blocks: Sequence[Block], cells: tuple[int, ...], part: Part, start: int | None = None) -> list[Block]:
-    """The blocks so far, with a branch that takes the place of the last of them, or of all from `start`."""
-    start = _replaced_from(blocks, part) if start is None else start
-    nodes = (*blocks[start].nodes, *(node for block in blocks[start + 1 :] for node in block.tree()))
-    whole = replace(blocks[start], nodes=nodes, moves=tuple(move for block in blocks[start:] for move in block.moves))
-    branched = _branched(whole, cells, part) or Block((inexpressible(cells, part), *whole.tree()), whole.moves)
-    return [*blocks[:start], branched]
-
-
-def _branched(block: Block, cells: tuple[int, ...], part: Part) -> Block | None:
-    steps = _steps(cells, part, block)
-    if part.opener == "otherwise":
-        if block.condition:
-            return replace(block, otherwise=steps)
-        if len(block.nodes) == 1 and isinstance(only := block.nodes[0], If) and not only.otherwise:
-            return replace(block, nodes=(structs.replace(only, otherwise=steps),))
-        return None
-    found = meanings_of(part, block) if block.moves else []
-    if is_absence(part.condition) and (among := set_of(block.form)):
-        found.insert(0, negated(Form("exists", among)))
-    # The lesson did not take this branch, so its condition did not hold.
-    condition = next((form for form in found if attempt(block.moves[0].scene, form) is False), None)
-    return replace(block, others=(*block.others, Branch(cells, condition, steps))) if condition else None
-
-
-def _replaced_from(blocks: Sequence[Block], part: Part) -> int:
-    """Back to the case that it is another of; else the last cell, and a step that only opened what is to be skipped."""
-    start = len(blocks) - 1
-    for k in range(start, -1, -1):
-        block = blocks[k]
-        another_case = part.opener == "otherwise" or (block.is_by_request and about_request(part.condition))
-        if (block.condition and another_case) or (k == start and (block.condition or block.others)):
-            return k
-    while start and blocks[start].moves and blocks[start - 1].moves:
-        move, before = blocks[start].moves[0], blocks[start - 1].moves[-1]
-        opened = move.find(before.page) is None and before.find(move.page) is not None
-        if before.cells[0] != move.cells[0] and not (opened and says(part.deed, "skip without directly straight")):
-            break
-        start -= 1
-    return start

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,28 +13,59 @@ from dsl import spans
 from dsl.forms import Form
 from dsl.inverse import attempt
 from dsl.operators.request import spans_of
-from dsl.structure import records
-from dsl.tasks import ITEM, ForEach, Reading, Step, with_steps
+from dsl.structure import make, records
+from dsl.tasks import ITEM, ForEach, Node, Reading, Step, with_steps
 from dsl.text import bare, find_whole
 from learners.alignment import Move
 from learners.errands import values_in
 from learners.habits import habits_of
-from learners.procedures.passes import LONGEST_PASS, Passes, body_of
-from learners.procedures.steps import Learned, Learner, cells_of, made
+from learners.procedures.parts import Body, Run
+from learners.procedures.passes import LONGEST_PASS, Passes, alike, passes_from
+from learners.procedures.steps import Learned, Learner, cells_of, made, strongest, tests_of
 
 
-def for_items(learner: Learner, found: Passes, said: bool, rest: Sequence[Move]) -> ForEach | None:
-    first = found.leads[0]
+def speculated(learner: Learner, moves: Sequence[Move]) -> tuple[Passes, Callable[[Body], tuple[Node, ...]]] | None:
+    """The passes of a loop over a given list, if the first move takes up one of its items, and what builds it."""
+    first = moves[0]
+    if not any(lists_for([first])) or first.advice.pinned:
+        return None
+
+    def leads(passes: Sequence[Sequence[Move]], move: Move) -> bool:
+        kin = alike(first, move) or (
+            first.op == move.op and first.op in ("click", "tick", "untick") and _same_make(first, move)
+        )
+        return kin and any(lists_for([*(one[0] for one in passes), move]))
+
+    found = passes_from(moves, leads)
     ticks = first.op in ("tick", "untick") and first.page.get("role", first.target) == "checkbox"
+    said = max(move.each for move in found.leads) > 0.5
     for over, used in lists_for(found.leads):
         listed = first.scene.evaluate(over)
         several_may_come = ticks if over.op == "listed" else (said or ticks) and _plural(over)
         if (len(listed) == 1 and not several_may_come) or (len(used) < len(listed) and not said):
             continue
-        passes = [_with_only(one, over, item) for one, item in zip(found.passes, used, strict=True)]
-        body = tuple(body_of(learner, replace(found, passes=[*passes]), rest, 0))
-        return ForEach(cells_of(found.moves), over, with_steps(body, partial(_with_item, over, used[0], first)))
+        return found, partial(_loop, learner, found, over, used)
     return None
+
+
+def _same_make(one: Move, other: Move) -> bool:
+    return min(one.target, other.target) >= 0 and make(one.page, one.target) == make(other.page, other.target)
+
+
+def _loop(learner: Learner, found: Passes, over: Form, used: Sequence[str], body: Body) -> tuple[Node, ...]:
+    # What the words say of which items are meant, or of there being none, the list says too.
+    learner.used.update(
+        t
+        for t in tests_of(found.leads)
+        if t.best("kind") in ("asks", "already")
+        or not t.best("place")
+        or (over.op == "listed" and t.best("kind") == "present")
+    )
+    passes = [_with_only(one, over, item) for one, item in zip(found.passes, used, strict=True)]
+    nodes = body([Run([replace(one[0], leads=True), *one[1:]], one[0].scene) for one in passes], None)
+    return (
+        ForEach(cells_of(found.moves), over, with_steps(nodes, partial(_with_item, over, used[0], found.leads[0]))),
+    )
 
 
 def path(learner: Learner, moves: Sequence[Move]) -> Learned | None:
@@ -107,13 +138,12 @@ def _plural(over: Form) -> bool:
 
 def _with_item(over: Form, item: str, move: Move, node: Step) -> Step:
     """Whatever gave the first item in the lesson stands for the loop's item."""
-    merged: dict[Form, float] = {}
+    changed = []
     for reading in node.readings:
         form = reading.form
         for part in reading.form.walk():
             from_list = part.op in ("matching", "quoted", "after", "before", "word_at") and over.op == "listed"
             if (from_list or part in over.args) and bare(attempt(move.scene, part) or "") == bare(item):
                 form = form.replace(part, Form("input", ITEM))
-        merged[form] = merged.get(form, 0.0) + reading.p
-    readings = (Reading(form, round(p, 4)) for form, p in sorted(merged.items(), key=lambda r: -r[1]))
-    return structs.replace(node, readings=tuple(readings))
+        changed.append((form, reading.p))
+    return structs.replace(node, readings=strongest(changed))

@@ -1,34 +1,28 @@
-"""Runs of moves that repeat one another, which are the passes of a loop."""
+"""Speculating a loop: the runs of moves that would be its passes, one for each item of a list."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from dsl import facts, kinship
 from dsl.forms import Form
-from dsl.grids import column_names
 from dsl.inverse import contains
-from dsl.page import Page
-from dsl.structure import make, records
-from dsl.tasks import Node
+from dsl.structure import caption, fields
 from learners.alignment import Move
-from learners.phrases import continues, repeats
 from learners.procedures.revealing import turns_page
-from learners.procedures.steps import Learner
 
-LONGEST_PASS = 12
+LONGEST_PASS = 40
 
 
 @dataclass(frozen=True)
 class Passes:
-    """Runs of moves that do the same thing, and the page turns between them."""
+    """Each starts with its lead, the move that takes up an item. `turns` are the page turns between them."""
 
-    passes: list[Sequence[Move]]
-    turns: list[Move]
-    body: Callable[[Sequence[Move]], Sequence[Node]] | None = None  # reads the first pass, where the passes differ
+    passes: list[list[Move]]
+    turns: list[Move] = field(default_factory=list)
 
     @property
     def moves(self) -> list[Move]:
@@ -39,84 +33,137 @@ class Passes:
         return [one[0] for one in self.passes]
 
 
-def runs(moves: Sequence[Move], same_list: Callable[[Move, Move], bool]) -> list[Passes]:
-    """The ways in which the first moves repeat, those that cover most first."""
-    tried = (_passes(moves, length, same_list) for length in range(1, min(LONGEST_PASS, len(moves) // 2) + 1))
-    return sorted((one for one in tried if len(one.passes) > 1), key=lambda one: -len(one.moves))
+def alike(one: Move, other: Move) -> bool:
+    """Whether two moves could be one step, in two passes."""
+    if one.op != other.op or (one.op in ("read", "press", "call") and one.action.text != other.action.text):
+        return False
+    if one.target < 0 or other.target < 0:
+        return one.target == other.target
+    if one.op == "read":
+        return True
+    if one.op in ("tick", "untick") and one.page.get("role", one.target) == other.page.get("role", other.target):
+        return one.name == other.name or kinship.same_list(one.page, one.target, other.page, other.target)
+    if one.op in ("type", "select") and one.name != other.name and not facts.rows_around(one.page, one.target):
+        return False
+    return kinship.counterparts(one.page, one.target, other.page, other.target)
 
 
-def _passes(moves: Sequence[Move], length: int, same_list: Callable[[Move, Move], bool]) -> Passes:
-    found, at = Passes([moves[:length]], []), length
-    while at < len(moves):
-        turned = turns_page(moves[at]) and not turns_page(moves[0])
-        block = moves[at + turned : at + turned + length]
-        if len(block) < length or not all(map(alike, moves[:length], block)):
+def in_same_item(one: Move, other: Move) -> bool:
+    if min(one.target, other.target) < 0:
+        return False
+    item = kinship.find_item(one.page, one.target, other.page)
+    return item is not None and other.page.holds(item, other.target)
+
+
+def takes_another(passes: Sequence[Sequence[Move]], move: Move) -> bool:
+    """Whether a move takes up a further item of the first lead's list, in the same way or as another case."""
+    first = passes[0][0]
+    if min(first.target, move.target) < 0 or not kinship.same_list(first.page, first.target, move.page, move.target):
+        return False
+    recent = [passes[0], *passes[1:][-3:]]
+    if any(in_same_item(one[0], move) for one in recent):
+        return False
+    if any(alike(one[0], move) for one in recent):
+        return speaks_on(first, move)
+    another_case = move.deed is not None and move.deed.link == "else"
+    same_cell = move.cells[0] in {one[0].cells[0] for one in recent} or not move.words
+    listed = bool(facts.rows_around(move.page, move.target)) and move.name != first.name
+    return listed and move.op == first.op == "click" and (another_case or (same_cell and move.deed != first.deed))
+
+
+def speaks_on(first: Move, move: Move) -> bool:
+    """A move with words of its own is a step of its own, unless they only say to go on."""
+    deed = move.deed
+    if deed is None or move.cells[0] == first.cells[0] or not move.words or move.words == first.words:
+        return True
+    return (
+        deed.span.p("verb", "again", "pages") > 0.15
+        or deed.link == "else"
+        or max(first.each, move.each) > 0.5
+        and not deed.sure_provisos
+    )
+
+
+def passes_from(moves: Sequence[Move], leads: Callable[[Sequence[Sequence[Move]], Move], bool]) -> Passes:
+    """The passes that the first move leads. All that lies between two leads is a pass, but for turns of the page."""
+    found, waiting = Passes([[moves[0]]]), list[Move]()
+    for move in moves[1:]:
+        if leads(found.passes, move):
+            while waiting and turns_page(waiting[-1]) and not turns_page(moves[0]):
+                found.turns.append(waiting.pop())
+            found.passes[-1] += waiting
+            found.passes.append([move])
+            waiting = []
+        elif len(waiting := [*waiting, move]) > LONGEST_PASS:
             break
-        lead, before = block[0], found.passes[-1][-1]
-        own_words = lead.cells[0] != before.cells[0] and lead.sentence not in ("", moves[0].sentence)
-        # A teacher may give each item of a list a sentence of its own.
-        if own_words and not (continues(lead.sentence) or repeats(lead.sentence) or same_list(moves[0], lead)):
+    for k, move in enumerate(waiting):
+        if not (_goes_on(found, move) if move.advice.inside is None else move.advice.inside):
+            # The teacher may turn the last pages to show that they have nothing more.
+            found.turns.extend(waiting[k:] if all(map(turns_page, waiting[k:])) and _spans_pages(found) else ())
             break
-        found.turns.extend(moves[at : at + turned])
-        found.passes.append(block)
-        at += turned + length
+        found.passes[-1].append(move)
     return found
 
 
-def alike(one: Move, other: Move) -> bool:
-    if one.op != other.op or (one.op in ("read", "press", "call") and one.action.text != other.action.text):
+def _spans_pages(found: Passes) -> bool:
+    return bool(found.turns) or found.leads[0].each > 0.5
+
+
+def _goes_on(found: Passes, move: Move) -> bool:
+    """Whether a move belongs to the last pass."""
+    this, earlier = found.passes[-1], found.passes[:-1]
+    lead = this[0]
+    if turns_page(move) and not is_away(lead, move):
         return False
-    if one.target < 0 or one.find(other.page) == other.target:
-        return True
-    if any(one.page.get(column, one.target) != other.page.get(column, other.target) for column in ("tag", "role")):
+    if (
+        in_same_item(lead, move)
+        and facts.rows_around(move.page, move.target)
+        or _answers(move)
+        or is_away(lead, move)
+        and (not earlier or any(is_away(one[0], other) for one in earlier for other in one[1:]))
+    ):
+        return not earlier or not _has_ended(this, earlier) or in_same_item(lead, move)
+    if earlier:
+        times = [sum(alike(other, move) for other in one[1:]) for one in (this, *earlier)]
+        return times[0] < max(times[1:])
+    if is_away(lead, this[-1]):
+        return False  # the list is back
+    if lead.deed and lead.deed.again:
+        return move.deed is None or move.deed.again or move.cells[0] == lead.cells[0]
+    gathers = lead.op in ("tick", "untick")  # boxes are ticked for one action on them all
+    gathers |= bool(facts.rows_around(lead.page, lead.target)) and is_at_hand(move, lead)
+    return (
+        not gathers
+        and move.deed is not None
+        and (move.deed.link in ("+", "else") or move.deed is lead.deed and bool(fields(lead.page)[lead.target]))
+    )
+
+
+def _has_ended(this: Sequence[Move], earlier: Sequence[Sequence[Move]]) -> bool:
+    """A pass that has done what all the others ended with is over, even if the list has gone with its last item."""
+    return len(this) > 1 and all(
+        len(one) > 1 and alike(one[-1], this[-1]) and one[-1].name == this[-1].name for one in earlier
+    )
+
+
+def is_away(lead: Move, move: Move) -> bool:
+    """Whether a move is on a page that its pass's lead opened."""
+    if lead.target < 0 or lead is move or kinship.shows_list(lead.page, lead.target, move.page):
         return False
-    if one.op in ("tick", "untick", "read") or (one.name and one.name == other.name):
-        return True
-    if one.op in ("type", "select"):
-        return bool(_column(one)) and _column(one) == _column(other)
-    return make(one.page, one.target) == make(other.page, other.target)
+    # The list may only have lost its last item.
+    return move.page.url != lead.page.url or not is_at_hand(move, lead)
 
 
-def _column(move: Move) -> str:
-    names, of_element = column_names(move.page)
-    code = of_element[move.target]
-    return names[code] if code >= 0 else re.sub(r"\d+", "", move.page.get("field", move.target))
-
-
-def said_pass(moves: Sequence[Move]) -> int:
-    """How long the only pass that was shown is: until the list is back, or the cell that says "for each" ends."""
-    first = moves[0]
-    left = first.target >= 0 and len(moves) > 1 and first.find(moves[1].page) is None
-    if left and not _shows_list(first, moves[1].page):
-        return next((k for k, move in enumerate(moves) if k and _shows_list(first, move.page)), len(moves))
-    if re.match(r"\W*(?:for|with|on) (?:each|every|all)\b", first.sentence, re.IGNORECASE):
-        return sum(move.cells == first.cells for move in moves)
-    return next((k for k, move in enumerate(moves) if k and not _answers(move)), len(moves))
-
-
-def _shows_list(move: Move, page: Page) -> bool:
-    record = int(records(move.page)[move.target])
-    if record < 0:
-        return True
-    theirs = [i for i in move.page.children(int(move.page["parent"][record])) if i != record][:5]
-    texts = {move.page.text_of(i) for i in theirs}
-    roots = np.flatnonzero(records(page) == np.arange(len(page)))[:200].tolist()
-    return not theirs or any(page.text_of(i) in texts for i in roots)
+def is_at_hand(move: Move, first: Move) -> bool:
+    """Whether a move could have been made on the page that an earlier one was."""
+    if move.target < 0:
+        left = first.shown.after is not None and first.shown.after.url != first.page.url and not first.shown.sent
+        return move.op not in ("accept", "dismiss", "press") and not (move.op == "back" and left)
+    page = first.page
+    alike = np.flatnonzero(page.among("tag", move.page.get("tag", move.target)))[:500].tolist()
+    return move.find(page) is not None or (bool(move.name) and any(caption(page, i) == move.name for i in alike))
 
 
 def _answers(move: Move) -> bool:
     """Whether a move is in a dialog, which belongs to the action that opened it."""
     return move.op in ("accept", "dismiss") or (move.target >= 0 and contains(move.scene, Form("overlay"), move.target))
-
-
-def body_of(learner: Learner, found: Passes, rest: Sequence[Move], start: int) -> list[Node]:
-    """Each step of the first pass, with the later passes as further examples of it."""
-    passes = found.passes
-    if found.body:
-        return list(found.body(passes[0][start:]))
-    steps: list[Node] = []
-    for k in range(start, len(passes[0])):
-        move, others = passes[0][k], tuple(one[k].shown for one in passes[1:4])
-        move = replace(move, advice=replace(move.advice, examples=move.advice.examples + others))
-        steps.append(learner.step(move, [*passes[0][k + 1 :], *rest]))
-    return steps

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from dsl.forms import Form, Scene, both, conjuncts
@@ -13,19 +12,16 @@ from dsl.operators.actions import found_for
 from dsl.operators.navigation import grew, onward, page_number, pagers, usable
 from dsl.page import State
 from dsl.structure import caption, make, records, targets, things
-from dsl.tasks import If, Node, Step, Stop, Until, walk
+from dsl.tasks import If, Step, Stop, Until
 from dsl.text import includes
 from learners.alignment import Move
 from learners.habits import may_commit
-from learners.phrases import parts, repeats
 from learners.prior import is_bound
-from learners.procedures.conditions import is_absence
-from learners.procedures.steps import Learned, Learner, anchors_of, cells_of, made, set_of, words_of
+from learners.procedures.steps import Learned, Learner, anchors_of, cells_of, made, set_of, tests_of, words_of
 from learners.sentences import echoes, says
 
 NEXT_PAGE = Form("next_page")
-_OVER_ALL_ROWS = frozenset("argmax argmin best sum average count max min".split())
-_TO_THE_END = "all everything gone disappears none long end greyed disabled"
+_OVER_ALL_ROWS = frozenset("best sum average count max min".split())
 _FOLDING = frozenset("folder collapsed expandable accordion collapsible hitarea".split())
 
 
@@ -52,16 +48,10 @@ def _numbered(scene: Scene, family: Form) -> bool:
     return len(names) > 1 and len({re.sub(r"\d+", "", name) for name in names}) == 1
 
 
-def searches(sentence: str) -> bool:
-    """Whether a sentence speaks of looking further for something that is not in sight."""
-    missing = any(
-        part.condition and says(part.condition, "not isn isnt cant cannot don dont no t hidden missing")
-        for part in parts(sentence)
-    )
-    further = says(
-        sentence, "next other another page pages tab tabs section sections folder folders more scroll expand"
-    )
-    return further and (repeats(sentence) or missing)
+def _searches(move: Move) -> bool:
+    """Whether the words speak of looking further for something that is not in sight."""
+    missing = any(test.best("kind") == "present" and test.surest("test") > 0.5 for test in move.tests)
+    return missing or move.repeats or any(deed.verb == "seek" for deed in move.deeds)
 
 
 def _goal(step: Step, scene: Scene) -> Form | None:
@@ -91,50 +81,44 @@ def reveal(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     """Opening moves, and then a move that they brought within reach."""
     first = moves[0]
     family = NEXT_PAGE if turns_page(first) else _family(first)
-    if first.advice.pinned:
+    if first.advice.pinned or family is None:
         return None
-    if family is None:
-        return _when_missing(learner, moves)
     run = list(takewhile(lambda m: turns_page(m) if family == NEXT_PAGE else _family(m) == family, moves))
     # What is sought may itself be one of the family: a folder among folders.
     asked = next((k for k, m in enumerate(run) if family != NEXT_PAGE and _is_asked_for(learner, m)), None)
     if not (run := run[:asked]):
         return None
-    words = words_of(run)
-    after = run[-1].shown.after
+    words, after = words_of(run), run[-1].shown.after
+    said = tuple(
+        test for test in tests_of(run) if test.best("kind") in ("present", "already") or test.best("mode") == "until"
+    )
+    if len(run) < len(moves):
+        move = _after_turning(moves[len(run)], run)
+        step = learner.step(move.without(move.tests))
+        if isinstance(step, Step) and (goal := _goal(step, move.scene)) and not attempt(first.scene, goal):
+            named = family != NEXT_PAGE and echoes(words, first.name) and not _numbered(first.scene, family)
+            wizard = family == NEXT_PAGE and not pagers(first.page) and records(move.page)[move.target] < 0
+            if (_searches(first) and (is_bound(goal) or not wizard) and move.each < 0.5) or (
+                is_bound(goal) and not named and not wizard
+            ):
+                loop = _until(cells_of(run), words, goal, family, first.position)
+                # A step that follows turned pages counts on from them, so it is learned here.
+                return (
+                    Learned((loop, step), len(run) + 1, said)
+                    if move.scene.earlier and not move.tests
+                    else Learned((loop,), len(run), said)
+                )
+    goes_on = first.repeats or len(run) > 1 or any(deed.verb == "pages" or deed.each > 0.5 for deed in first.deeds)
     if (
         family == NEXT_PAGE
         and after
         and not onward(after).any()
-        and (says(words, _TO_THE_END) or (repeats(words) and len(run) == len(moves)))
+        and goes_on
+        and (first.repeats or grew(first.page, after))
     ):
         gone = Form("unless", Form("exists", NEXT_PAGE))
-        return Learned((_until(cells_of(run), words, gone, family, first.position),), len(run))
-    if len(run) < len(moves):
-        move = _after_turning(moves[len(run)], run)
-        step = learner.step(move, moves[len(run) + 1 :])
-        if isinstance(step, Step) and (goal := _goal(step, move.scene)) and not attempt(first.scene, goal):
-            named = family != NEXT_PAGE and echoes(words, first.name) and not _numbered(first.scene, family)
-            wizard = family == NEXT_PAGE and not pagers(first.page) and records(move.page)[move.target] < 0
-            if searches(words) or (is_bound(goal) and not named and not wizard):
-                return Learned((_until(cells_of(run), words, goal, family, first.position), step), len(run) + 1)
+        return Learned((_until(cells_of(run), words, gone, family, first.position),), len(run), said)
     return None
-
-
-def _when_missing(learner: Learner, moves: Sequence[Move]) -> Learned | None:
-    """Any other step that is said to be for when the next one's target is not in sight."""
-    first, *rest = moves
-    if (
-        not rest
-        or first.cells == rest[0].cells
-        or not any(is_absence(part.condition) for part in parts(first.sentence)[:1])
-    ):
-        return None
-    deed = replace(first, words=parts(first.sentence)[0].deed)
-    opener, step = learner.step(deed, rest), learner.step(rest[0], rest[1:])
-    if not isinstance(step, Step) or not (goal := _goal(step, rest[0].scene)) or attempt(first.scene, goal):
-        return None
-    return Learned((If(first.cells, Form("unless", goal), (opener,)), step), 2)
 
 
 def _is_asked_for(learner: Learner, move: Move) -> bool:
@@ -151,19 +135,11 @@ def _until(cells: tuple[int, ...], words: str, goal: Form, family: Form, shown: 
     return Until(cells, goal, (made(cells, words, Form("click", Form("any", further)), shown),))
 
 
-def is_said_search(nodes: Sequence[Node]) -> bool:
-    """Whether there is a loop that the teacher spoke of, and not only one that tutor added."""
-    if any(isinstance(node, If) and node.condition.op == "unless" for node in nodes):
-        return True
-    loops = (node for node in nodes if isinstance(node, Until))
-    return any(isinstance(step, Step) and step.words for loop in loops for step in walk(loop.body))
-
-
-def described_search(cells: tuple[int, ...], sentence: str, step: Step, scene: Scene) -> Until | None:
+def described_search(cell: int, words: str, step: Step, scene: Scene) -> Until | None:
     """A search that the lesson had no need to show."""
     goal = _goal(step, scene) if step.readings else None
-    family = NEXT_PAGE if says(sentence, "page pages") and not says(sentence, "tab section folder") else Form("more")
-    return _until(cells, sentence, goal, family) if goal else None
+    family = NEXT_PAGE if attempt(scene, NEXT_PAGE).any() and not says(words, "tab section folder") else Form("more")
+    return _until((cell,), words, goal, family) if goal else None
 
 
 def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | If | None:
@@ -172,7 +148,7 @@ def implied_search(move: Move, step: Step, earlier: Sequence[Move]) -> Until | I
     Tabs with names of their own are never tried unasked: a row under Rejected is not the row under Pending.
     """
     goal, scene = _goal(step, move.scene), move.scene
-    compared = any(part.op in _OVER_ALL_ROWS for part in step.readings[0].form.walk())
+    compared = any(part.op in _OVER_ALL_ROWS or part.operator.compares_rows for part in step.readings[0].form.walk())
     if compared:
         return None if attempt(scene, NEXT_PAGE).any() else one_page_only(move.cells)
     if goal is None or not is_bound(goal) or _has_unsent_work(move, earlier):

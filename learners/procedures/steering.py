@@ -2,32 +2,31 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 
-from dsl.forms import Form, Scene, both
+from dsl.forms import Form, both
 from dsl.inverse import attempt, features, sources
 from dsl.operators.actions import found_for
 from dsl.operators.navigation import arrows
 from dsl.page import Page, State
 from dsl.spans import NUMBER
 from dsl.structure import fields, gaps
-from dsl.tasks import If, Node, Step, Until
+from dsl.tasks import If, Stop, Until
 from dsl.text import includes
 from learners.alignment import Move
-from learners.phrases import repeats
+from learners.conditions import Case
+from learners.language.clauses import Span
 from learners.prior import weigh
-from learners.procedures.blocks import uses
-from learners.procedures.conditions import conditions
-from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, words_of
+from learners.procedures import guards
+from learners.procedures.revealing import turns_page
+from learners.procedures.steps import Learned, Learner, cells_of, made, set_of, tests_of, uses, words_of
 from learners.search import GEOMETRIC, describe
-from learners.sentences import says
 
 _GAUGE_PIXELS = 150  # a counter's arrows stand this close to it
-_WAYS = "up down left right prev previous back next forward minus plus other opposite"
 _SLIDING = frozenset("ArrowRight ArrowLeft ArrowUp ArrowDown PageUp PageDown Home End".split())
 
 
@@ -46,10 +45,9 @@ def _steer(moves: Sequence[Move], done: Form, behind: Form, beside: Form) -> Unt
     return Until(cells, done, (If(cells, behind, (forward,), (back,)),))
 
 
-def goes_either_way(nodes: Sequence[Node], deed: str) -> bool:
-    """Whether some words only name the other arrow, of a loop that chooses between the two anyway."""
-    steered = any(isinstance(node, Until) and isinstance(node.body[0], If) for node in nodes)
-    return steered and says(deed, _WAYS) and says(deed, "arrow arrows key button one way instead")
+def _steered(moves: Sequence[Move]) -> tuple[Span, ...]:
+    """Which way to go and when to end are what the loop is. A proviso on a column or the request is not."""
+    return tuple(test for test in tests_of(moves) if test.best("mode") != "check" and test.best("kind") != "offpage")
 
 
 def calendar(learner: Learner, moves: Sequence[Move]) -> Learned | None:
@@ -66,7 +64,7 @@ def calendar(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     month = Form("date", *day.child().args[:2], "%Y-%m")
     loop = _steer(turns or [move], Form("exists", day), Form("less", Form("month_shown"), month), Form("calendar"))
     pick = made(move.cells, move.words, Form("click", Form("the", day)), move.position)
-    return Learned((loop, pick), len(turns) + 1)
+    return Learned((loop, pick), len(turns) + 1, _steered([*turns, move]))
 
 
 def counter(learner: Learner, moves: Sequence[Move]) -> Learned | None:
@@ -79,11 +77,11 @@ def counter(learner: Learner, moves: Sequence[Move]) -> Learned | None:
         if found_for(first.scene, "click", "the", both(arrow, Form("near", shows))) == (first.target,):
             value = Form("number_shown", shows)
             loop = _steer(presses, Form("equals", value, wanted), Form("less", value, wanted), shows)
-            return Learned((loop,), len(presses))
+            return Learned((loop,), len(presses), _steered(presses))
     return None
 
 
-def slider(moves: Sequence[Move]) -> Learned | None:
+def slider(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     """The same with the keyboard: whatever has the focus moves one step for each arrow key."""
     presses = list(takewhile(lambda move: move.op == "press" and move.action.text in _SLIDING, moves))
     focused = np.flatnonzero(presses[0].page.has(State.FOCUSED)).tolist() if presses else []
@@ -98,7 +96,7 @@ def slider(moves: Sequence[Move]) -> Learned | None:
         made(cells, words, Form("press", key), first.position if key == first.action.text else None) for key in keys
     )
     loop = Until(cells, Form("equals", value, wanted), (If(cells, Form("less", value, wanted), (forward,), (back,)),))
-    return Learned((loop,), len(presses))
+    return Learned((loop,), len(presses), _steered(presses))
 
 
 def _aim(presses: Sequence[Move], control: int) -> tuple[int, Form | str] | None:
@@ -108,9 +106,9 @@ def _aim(presses: Sequence[Move], control: int) -> tuple[int, Form | str] | None
         return None
     row, reached = gauge
     given = sorted(sources(first.scene, reached), key=lambda form: -weigh(form, first.scene, words).total)
-    wanted: list[Form | str] = [*given, *([reached] if repeats(words) and includes(words, reached) else [])]
+    wanted: list[Form | str] = [*given, *([reached] if first.repeats and includes(words, reached) else [])]
     # One press that happens to reach an input's value may be only that.
-    if not wanted or (len(presses) == 1 and not repeats(words) and not fields(first.page)[row]):
+    if not wanted or (len(presses) == 1 and not first.repeats and not fields(first.page)[row]):
         return None
     return row, wanted[0]
 
@@ -121,16 +119,27 @@ def persistence(learner: Learner, moves: Sequence[Move]) -> Learned | None:
     presses = list(
         takewhile(lambda move: move.op == "click" and move.name == first.name and move.cells == first.cells, moves)
     )
-    ending = re.search(r"\b(?:until+|till?)\b(.+)", first.sentence, re.IGNORECASE)
-    if not (presses and ending and (after := presses[-1].shown.after)) or not isinstance(
-        step := learner.step(first), Step
-    ):
+    tests = [test for test in first.tests if test.best("mode") == "until"] or first.tests
+    if not (presses and first.repeats and tests and (after := presses[-1].shown.after)):
         return None
-    ended = Scene(after, first.scene.request, first.scene.values)
-    for condition in conditions(ending[1].strip(" ."), ended):
-        if attempt(ended, condition) and not any(attempt(move.scene, condition) for move in presses):
-            return Learned((Until(cells_of(presses), condition, (step,)),), len(presses))
-    return None
+    ended = replace(first.scene, page=after, current=None)
+    cases = [*(Case(move.scene, -1, "not taken") for move in presses), Case(ended, -1, "taken")]
+
+    def specials(test: Span) -> dict[str, Form | None]:
+        gone = test.p("negated", "yes") > 0.5
+        phrase, among = guards.phrase_shown(test, first.scene if gone else ended), guards.target_set(learner, first)
+        if gone and among and not attempt(ended, there := Form("exists", among)):
+            return {"present": Form("unless", there)}
+        return {"present": Form("lacks" if gone else "has", Form("statement"), phrase)} if phrase else {}
+
+    meant, step = guards.meaning(learner, tests, cases, specials), learner.step(first.without(tests))
+    if not meant.understood or meant.idle or isinstance(step, Stop):
+        return (
+            Learned(meant.stops(), len(presses), tuple(tests))
+            if len(presses) > 1 and not turns_page(first) and not meant.understood
+            else None
+        )
+    return Learned((Until(cells_of(presses), meant.readings()[0].form, (step,)),), len(presses), tuple(tests))
 
 
 def _gauge(page: Page, control: int, after: Page) -> tuple[int, str] | None:

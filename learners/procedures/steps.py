@@ -2,52 +2,90 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from dsl.forms import Form, conjuncts
+from dsl.forms import Form, both, conjuncts
+from dsl.page import Page
 from dsl.tasks import Habits, Node, Reading, Step, Stop
 from learners.alignment import Move
+from learners.conditions import Condition
 from learners.habits import habits_of
+from learners.language.clauses import Span
+from learners.lesson import Cell
 from learners.prior import is_bound
 from learners.protocol import Backend, Candidate
 from learners.ranking import rank_shown
 
 READINGS, MASS = 24, 0.99  # a step keeps at most so many readings, and no more than hold this much of the posterior
 LEAST = 0.4  # with less than this in its readings, a step was not understood
+_NEAR = 20  # the moves on either side that a step is learned with
 
 
 @dataclass(frozen=True)
 class Learned:
-    """The nodes for a run of moves, and how many moves that was."""
+    """The nodes for a run of moves, how many moves that was, and the tests that the nodes account for."""
 
     nodes: tuple[Node, ...]
     count: int
+    used: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True)
+class Weighed:
+    """One choice that was made in building a task, with each alternative's probability and the nats behind it."""
+
+    cell: int
+    position: int
+    about: str
+    alternatives: Sequence[tuple[str, float, Mapping[str, float]]]
+
+
+@dataclass(eq=False)
 class Learner:
+    """One lesson being learned."""
+
     backend: Backend
+    cells: Sequence[Cell] = ()
+    moves: Sequence[Move] = ()
     # By cell and position: each move as its step was last learned, in any loop's scene and with any group.
-    stepped: dict[tuple[int, int], tuple[Move, tuple[int, ...]]] = field(default_factory=dict, compare=False)
+    stepped: dict[tuple[int, int], tuple[Move, tuple[int, ...]]] = field(default_factory=dict)
+    used: set[Span] = field(default_factory=set)  # the tests that some node accounts for
+    conditions: dict[tuple[Span, ...], list[Condition]] = field(
+        default_factory=dict
+    )  # the readings of each that stands
+    weighed: list[Weighed] = field(default_factory=list)
+
+    @property
+    def pages(self) -> list[Page]:
+        return list({id(move.page): move.page for move in self.moves}.values())[:12]
+
+    @cached_property
+    def _places(self) -> dict[tuple[int, int], int]:
+        return {(move.cells[0], move.position): k for k, move in enumerate(self.moves)}
+
+    def later(self, move: Move) -> Sequence[Move]:
+        at = self._places.get((move.cells[0], move.position), len(self.moves)) + 1
+        return self.moves[at : at + _NEAR]
+
+    def before(self, move: Move) -> Sequence[Move]:
+        at = self._places.get((move.cells[0], move.position), 0)
+        return self.moves[max(0, at - _NEAR) : at]
 
     def candidates(self, move: Move, group: Sequence[int] = ()) -> Sequence[Candidate]:
-        key = ("candidates", move.shown, move.words, move.advice, self.backend, tuple(group))
+        key = ("candidates", move.shown, move.words, move.advice, self.backend, tuple(group), move.given)
         return move.scene.remember(
-            key, lambda: rank_shown(move.words, move.shown, self.backend, move.advice, group).candidates
+            key, lambda: rank_shown(move.words, move.shown, self.backend, move.advice, group, move.given).candidates
         )
 
     def readings(self, move: Move, group: Sequence[int] = ()) -> tuple[Reading, ...]:
-        kept: list[Reading] = []
-        for one in self.candidates(move, group)[:READINGS]:
-            if sum(reading.p for reading in kept) < MASS:
-                kept.append(Reading(one.form, round(one.p, 4)))
-        return tuple(kept)
+        return strongest((one.form, one.p) for one in self.candidates(move, group)[:READINGS])
 
     def best(self, move: Move) -> Form | None:
         return next((reading.form for reading in self.readings(move)), None)
 
-    def step(self, move: Move, later: Sequence[Move] = (), group: Sequence[int] = ()) -> Step | Stop:
+    def step(self, move: Move, group: Sequence[int] = ()) -> Step | Stop:
         readings = self.readings(move, group)
         self.stepped[move.cells[0], move.position] = move, tuple(group)
         if sum(reading.p for reading in readings) < LEAST:
@@ -55,7 +93,46 @@ class Learner:
                 return Stop(move.cells, "tutor cannot tell where that text came from. Make it an input, or say it.")
             what = "which elements are meant" if group else "why that element was chosen"
             return Stop(move.cells, f"tutor cannot express {what}. Say what singles it out, or pin a reading.")
-        return Step(move.cells, move.words, readings, move.position, habits_of(move, later))
+        return Step(move.cells, move.words, readings, move.position, habits_of(move, self.later(move)))
+
+    def step_among(self, move: Move, found: Sequence[Condition], group: Sequence[int] = ()) -> Step | Stop:
+        """A step on the records that a condition picks. Each of its readings is crossed with each of the condition's."""
+        best, plain = found[0], move.without(found[0].used)
+        step = self.step(replace(plain, given=(*move.given, *best.among())), group)
+        if isinstance(step, Stop) or move.advice.pinned:
+            return step
+        crossed = []
+        for reading in step.readings:
+            target = reading.form.child()
+            for condition in found:
+                crossed.append(
+                    (reading.form.replace(target, _exchanged(target, best, condition)), reading.p * condition.p)
+                )
+        return Step(step.cells, move.words, strongest(crossed), step.shown, step.habits)
+
+
+def _exchanged(form: Form, old: Condition, new: Condition) -> Form:
+    """A target, or the set in it, with the sets of one condition in place of another's."""
+    if form.op == "and" or form in old.among():
+        return both(
+            *[part for part in conjuncts(form) if part not in old.among()],
+            *new.among() or [Form("all")] * (form.op != "and"),
+        )
+    if not old.among():
+        return Form(form.op, both(form.child(), *new.among()))
+    return Form(form.op, _exchanged(form.child(), old, new), *form.args[1:])
+
+
+def strongest(weighed: Iterable[tuple[Form, float]]) -> tuple[Reading, ...]:
+    """Equal forms as one, the likeliest first, and no more than a step keeps."""
+    merged: dict[Form, float] = {}
+    for form, p in weighed:
+        merged[form] = merged.get(form, 0.0) + p
+    kept: list[Reading] = []
+    for form, p in sorted(merged.items(), key=lambda pair: -pair[1])[:READINGS]:
+        if sum(reading.p for reading in kept) < MASS:
+            kept.append(Reading(form, round(p, 4)))
+    return tuple(kept)
 
 
 def made(cells: tuple[int, ...], words: str, form: Form, shown: int | None = None, commits: bool = False) -> Step:
@@ -71,6 +148,14 @@ def words_of(moves: Iterable[Move]) -> str:
     return ", ".join(dict.fromkeys(move.words for move in moves if move.words))
 
 
+def tests_of(moves: Iterable[Move]) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys(test for move in moves for test in move.tests))
+
+
+def uses(form: Form, *ops: str) -> bool:
+    return any(part.op in ops for part in form.walk())
+
+
 def set_of(form: Form | None) -> Form | None:
     """The elements among which an action form finds its target."""
     target = form.args[0] if form and form.args else None
@@ -80,4 +165,5 @@ def set_of(form: Form | None) -> Form | None:
 def anchors_of(form: Form | None) -> list[Form]:
     """The parts of a form's target that say which record is meant."""
     pieces = conjuncts(among) if (among := set_of(form)) else []
-    return [p for p in pieces if p.op == "in_rows" or (p.operator.relation and (is_bound(p) or "current()" in str(p)))]
+    compared = (p for p in pieces if p.op == "in_rows" or p.operator.compares_rows)
+    return [*compared, *(p for p in pieces if p.operator.relation and (is_bound(p) or uses(p, "current")))]

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec import structs
 
 from dsl.forms import Form
 from dsl.inverse import attempt
 from dsl.tasks import If, Reading, Step
 from learners.alignment import Move
-from learners.phrases import parts
 from learners.procedures.steps import Learned, Learner
 from learners.sentences import echoes, says
 
 
-def by_input(learner: Learner, move: Move, later: list[Move]) -> Learned | None:
+def by_input(learner: Learner, moves: Sequence[Move]) -> Learned | None:
+    move = moves[0]
     if move.op not in ("tick", "untick") or "radio" in move.page.get("role", move.target) or move.advice.pinned:
         return None
-    if (condition := _answer_for(move)) is None or not isinstance(shown := learner.step(move, later), Step):
+    if (condition := _answer_for(move)) is None or not isinstance(
+        shown := learner.step(move.without(move.tests)), Step
+    ):
         return None
     other = "untick" if move.op == "tick" else "tick"
     readings = tuple(Reading(Form(other, *reading.form.args), reading.p) for reading in shown.readings)
     unshown = structs.replace(shown, readings=readings, shown=None)
     on, off = (shown, unshown) if move.op == "tick" else (unshown, shown)
-    return Learned((If(move.cells, condition, (on,), (off,)),), 1)
+    return Learned((If(move.cells, condition, (on,), (off,)),), 1, tuple(move.tests))
 
 
 def _answer_for(move: Move) -> Form | None:
@@ -33,7 +37,9 @@ def _answer_for(move: Move) -> Form | None:
     agreeing = [name for name in agreeing if move.scene.values[name].isalpha() or echoes(name, move.name)]
     for text in (move.name, move.words):
         if len(named := [name for name in agreeing if echoes(text, name.replace("_", " "))]) == 1:
-            conditions = (part.condition for part in parts(move.sentence))
+            conditions = (
+                test.text for test in move.tests if test.surest("test") > 0.5 and test.best("kind") != "already"
+            )
             unrelated = any(
                 text and not (echoes(text, named[0]) or says(text, "want wants asked yes")) for text in conditions
             )

@@ -15,7 +15,6 @@ from dsl.text import bare, code_words, fold, stem, words
 from learners.proposals.cues import VERBS, cued_by
 from learners.proposals.index import Index
 from learners.senses import SLIGHT, akin, senses
-from learners.sentences import clauses
 
 _WORD = re.compile(r"⟦[^⟧]*⟧|[^\W_]+")
 _ASKED = re.compile(r"[?!] +(?=[A-Z])")
@@ -232,3 +231,11 @@ def _words(sentence: str, index: Index) -> Iterator[Word]:
             slips = frozenset([numbered[1]])
         clause_number = max(0, sum(start <= match.start() for start in starts) - 1)
         yield Word(text, *match.span(), clause_number, sense, slips, cued_by(text, not known))
+
+
+_BREAK = re.compile(r"""("[^"]*"|“[^”]*”)|(?:,(?!\d{3})|;|\.(?!\S)| [-–—] |\b(?:and|then)\b)+""", re.IGNORECASE)
+
+
+def clauses(sentence: str) -> list[str]:
+    marked = _BREAK.sub(lambda found: found[1] or "\0", sentence)
+    return [clause.strip() for clause in marked.split("\0") if words(clause)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from dsl.actions import Action
 from dsl.forms import Scene
-from learners.alignment import Move, script
+from learners.alignment import script
 from learners.decide import sure
 from learners.lesson import Cell, Shown
 from learners.proposals.ranking import offer
@@ -44,7 +44,7 @@ class Trial:
 
 def trials(cells: Sequence[Cell]) -> Iterator[Trial]:
     """One for each cell that has words and an action. What the earlier steps did is known, as it is in a replay."""
-    firsts = {move.cells[0]: move.shown for move in script(cells) if isinstance(move, Move) and move.position == 0}
+    firsts = {move.cells[0]: move.shown for move in script(cells).moves if move.position == 0}
     lead: list[str] = []
     for cell in cells:
         if cell.shown and cell.sentence:

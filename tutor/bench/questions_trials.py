@@ -37,7 +37,7 @@ class Instance:
 
     @classmethod
     def of(cls, cells: Sequence[Cell]) -> Instance:
-        return cls([line for line in script(cells) if isinstance(line, Move)])
+        return cls(script(cells).moves)
 
     @cached_property
     def errand(self) -> tuple[object, ...]:

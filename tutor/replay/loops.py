@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from dsl import limits
 from dsl.forms import Form, Type
 from dsl.inverse import attempt
-from dsl.operators.navigation import grew
-from dsl.tasks import ITEM, ForEach, Step, Task, Until
+from dsl.operators.navigation import grew, onward
+from dsl.page import Page
+from dsl.tasks import ITEM, ForEach, Reading, Step, Task, Until
 from learners.notices import differs, signature
 from learners.ranking import sought
 from tutor.replay.called import gives
@@ -75,9 +79,9 @@ async def for_each(walk: Walk, loop: ForEach) -> None:
     state = walk.state
     for name in gives(Task(loop.body)):
         state.outputs.setdefault(name, [])
-    outer = state.dealt, state.in_pass
+    outer = state.dealt, state.in_pass, state.passing
     await (_each_item(walk, loop) if loop.over.operator.gives is Type.LIST else _each_element(walk, loop))
-    state.dealt, state.in_pass = outer
+    state.dealt, state.in_pass, state.passing = outer
 
 
 async def _each_item(walk: Walk, loop: ForEach) -> None:
@@ -89,43 +93,71 @@ async def _each_item(walk: Walk, loop: ForEach) -> None:
 
 
 async def _each_element(walk: Walk, loop: ForEach) -> None:
-    state, (lead, *rest) = walk.state, loop.body
-    if not isinstance(lead, Step):
-        await walk.nodes(loop.body)
-        return
+    state, outer = walk.state, (walk.state.current, walk.state.passing)
     dealt, pages = Dealt(edits=any(step.habits.commits for step in Task(loop.body).steps())), set[int]()
-    waiting = 0  # how many more elements there were when the last pass began
     await state.settle()
     wanted = int(walk.value(loop.over).sum()) if loop.over.op == "some" else None
     for _ in range(limits.LOOP_PASSES):
         if len(dealt) == wanted:
             return
         state.dealt, state.in_pass = dealt, False
+        if outer[1] is not None:
+            state.current, state.passing = outer
         await state.settle()
-        if dealt.lost_track(state.page) and _left(walk, lead) > waiting:
-            raise Halt("the list was drawn again, and tutor cannot tell which of its items it has done")
-        if (taken := await walk.step(lead)) is None:
+        listing = state.page
+        if (rows := await _take_up(walk, loop, dealt)) is None:
             state.dealt = None
-            if waiting:
-                raise Halt(f"{waiting} more of the list had yet to be done, and they are no longer there")
-            if not await _further(walk, loop, pages):
+            if await _further(walk, loop, pages):
+                continue
+            if dealt.owed:
+                raise Halt(f"{len(dealt.owed)} more of the list had yet to be done, and they are no longer there")
+            if loop.until:
+                raise Halt(f"went through the whole list, and for none of it {sought(loop.until, state.scene)}")
+            if not dealt:
                 walk.value(loop.over)  # a page without the table has not shown that there is nothing to do
-                return
-            continue
-        if taken.action.target is not None:
-            dealt.add(taken.scene.page, taken.action.target)
-        state.dealt, state.in_pass = None, True
-        await walk.nodes(rest)
-        intent = attempt(taken.scene, taken.form) if taken.form else None
-        if intent is None or intent.quantifier != "every":
+            return
+        # The way back may lead to the list's first page, from which the others are then turned again.
+        pages.clear()
+        state.dealt, state.in_pass, state.passing = None, True, dealt
+        if loop.until and await walk.holds(loop.until):
+            return
+        await walk.nodes(loop.body[0 if loop.by_record else 1 :])
+        if not rows:
             return  # words such as "Select all" may turn out to name one control
-        waiting = len(intent.found) - 1
+        await _return_to(walk, listing, dealt, more=len(rows) > 1 or bool(loop.more and onward(listing).any()))
     raise Halt(f"the loop did not end in {limits.LOOP_PASSES:,} passes")
 
 
-def _left(walk: Walk, lead: Step) -> int:
-    form: Form | None = next((one.form for one in walk.stepper.decide(lead).candidates), None)
-    return len(getattr(attempt(walk.state.scene, form), "found", None) or ()) if form else 0
+async def _take_up(walk: Walk, loop: ForEach, dealt: Dealt) -> Sequence[int] | None:
+    """Begin the next pass. Gives the elements that were left for the loop, the pass's first; or None if none were."""
+    state, lead = walk.state, loop.body[0] if loop.body else None
+    if loop.by_record or not isinstance(lead, Step):
+        scene = state.scene
+        rows = [i for i in np.flatnonzero(walk.value(loop.over)).tolist() if i not in scene.done]
+        if not rows:
+            return None
+        state.current = int(scene.page["uid"][rows[0]])
+    elif (taken := await walk.step(lead)) is None:
+        return None
+    else:
+        scene, intent = taken.scene, attempt(taken.scene, taken.form) if taken.form else None
+        if intent is None or intent.quantifier != "every" or taken.action.target is None:
+            return ()
+        rows = [taken.action.target, *(i for i in intent.found if i != taken.action.target)]
+    if not dealt and any(part.operator.compares_rows for part in loop.over.walk()):
+        dealt.keep_to(scene.page, rows)
+    if loop.over.op != "some" and not loop.until:
+        dealt.expect(scene.page, rows)
+    dealt.add(scene.page, rows[0])
+    return rows
+
+
+async def _return_to(walk: Walk, listing: Page, dealt: Dealt, more: bool) -> None:
+    """A pass that skipped its last steps may have been left on its record's own page."""
+    state = walk.state
+    await state.settle()
+    if more and state.page.url != listing.url and not dealt.shows_list(state.page) and not state.page.dialog:
+        await walk.step(Step((), "return to the list", (Reading(Form("goto", listing.url), 1.0),)))
 
 
 async def _further(walk: Walk, loop: ForEach, pages: set[int]) -> bool:

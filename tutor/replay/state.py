@@ -33,6 +33,7 @@ class RunState:
     used: frozenset[str] = frozenset()
     in_pass: bool = False  # whether `current` is a loop's element, which steps must not move
     dealt: Dealt | None = None
+    passing: Dealt | None = None  # in a pass: its loop's, which knows the record if the list is drawn again
     earlier: tuple[Scene, ...] = ()
     step: Step | None = None
     acted: bool = False
@@ -50,6 +51,7 @@ class RunState:
         key = (self.page, self.request, dict(self.values), self.current, self.used, done, self.earlier)
         if self._scene is None or self._scene[0] != key:
             current = row_of(self.page, self.current) if self.current else None
+            current = self.passing.last_in(self.page) if current is None and self.passing else current
             self._scene = key, Scene(self.page, self.request, key[2], current, self.used, done, self.earlier)
         return self._scene[1]
 

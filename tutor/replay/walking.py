@@ -9,8 +9,8 @@ from dsl.errors import NoValue
 from dsl.forms import Form, Type
 from dsl.inverse import attempt
 from dsl.structure import overlays
-from dsl.tasks import ForEach, If, Node, Step, Stop, Task, Until
-from learners.decide import sure
+from dsl.tasks import ForEach, If, Node, Reading, Step, Stop, Task, Until
+from learners.decide import SURE, sure
 from learners.procedures.described import condition_in
 from learners.ranking import sought
 from tutor.replay import errands, loops
@@ -18,7 +18,7 @@ from tutor.replay.outcome import Halt
 from tutor.replay.rescuing import stay_signed_in
 from tutor.replay.stepping import Stepper, Taken
 
-_ON_THE_PAGE = ("possible", "as_said", "month_shown")
+_ON_THE_PAGE = ("possible", "as_said", "month_shown", "value", "statement")
 
 
 class Walk:
@@ -34,7 +34,7 @@ class Walk:
                     await self.step(node)
                     self.state.earlier = ()
                 case If():
-                    await self.nodes(node.then if await self.holds(node.condition) else node.otherwise)
+                    await self._branch(node)
                 case Until():
                     await loops.until(self, node)
                 case ForEach():
@@ -48,23 +48,47 @@ class Walk:
             self.state.note(taken.scene, taken.action)
         return taken
 
-    async def holds(self, condition: Form) -> bool:
+    async def _branch(self, node: If) -> None:
+        taken, state = await self.holds(node.condition, node.readings), self.state
+        if node.cells and (node.then or taken is False) and not _is_for_a_notice(node):
+            said = sought(node.condition, state.scene)
+            state.story.append(f"{said}: {'yes' if taken else 'no' if node.otherwise else 'no, so that was skipped'}")
+        await self.nodes(node.then if taken else node.otherwise)
+
+    async def holds(self, condition: Form, rivals: Sequence[Reading] = ()) -> bool:
         await self.stepper.end_dialogs()
         if any(part.operator.gives is Type.ELEMENTS or part.op in _ON_THE_PAGE for part in condition.walk()):
             # What is there is there, but what is not may be on its way.
-            if condition.op == "exists" and attempt(self.state.scene, condition):
+            if condition.op == "exists" and not rivals and attempt(self.state.scene, condition):
                 return True
             await self.state.settle()
         await stay_signed_in(self.state)
-        return self._holds_now(condition)
+        return self._holds_now(condition, rivals)
 
-    def _holds_now(self, condition: Form) -> bool:
+    def _holds_now(self, condition: Form, rivals: Sequence[Reading] = ()) -> bool:
+        scene = self.state.scene
         if condition.op == "possible":
             return sure(self.stepper.decide(Step((), str(condition.args[0]))))
-        for part in condition.walk():
-            if part.op == "as_said" and (meant := condition_in(str(part.args[0]), self.state.scene)):
-                condition = meant if part is condition else condition.replace(part, meant)
-        return bool(self.value(condition))
+        if condition.op == "unless" and condition.child().op == "as_said":
+            return not self._holds_now(condition.child())
+        if condition.op == "as_said":
+            votes = self.stepper.decide(Step((), str(condition.args[-1]))).votes if condition.args[1:] else ()
+            target = next((vote.action.target for vote in votes[:1]), None)
+            element = -1 if target is None else target
+            scene, rivals = scene.about(element), condition_in(str(condition.args[0]), scene, element)
+        if not rivals:
+            return bool(self.value(condition))
+        truths = [(attempt(scene, reading.form), reading) for reading in rivals]
+        total = sum(reading.p for reading in rivals)
+        for truth in (True, False):
+            if sum(reading.p for value, reading in truths if value is truth) >= SURE * total:
+                return truth
+        self.value(rivals[0].form if condition.op != "as_said" else Form("all"))
+        self.state.step = None
+        yes, no = (
+            next((sought(r.form, scene) for value, r in truths if bool(value) is truth), "") for truth in (True, False)
+        )
+        raise Halt(f"The readings of a condition do not agree here: “{yes}” holds, but “{no}” does not.")
 
     def value(self, form: Form) -> Any:
         try:

@@ -1,0 +1,251 @@
+"""What a page says of each record, and of itself: values by their column's heading or by the caption before them.
+
+Tables, cards and one-line lists all become tables here. The page's own captioned values are a table of one row.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from dsl import grids
+from dsl.page import Mask, Page, State, derived
+from dsl.structure import TOGGLES, caption, fields, first_class, interactive, make, outermost, records
+from dsl.tables import Table
+
+UNCAPTIONED = "#"  # opens the heading of a column that the page gives no name
+_SEPARATOR = re.compile(r"\s*[·•|]\s*|\s[-–—/]\s|[;,.]\s(?=[^\W\d][\w ]{0,24}:\s)")
+_CAPTIONED = re.compile(r"([^\d:]{1,40}):(?:\s+(.*)|$)", re.DOTALL)
+_TRIMMINGS = " ,;·•|-–—()[]"
+_MOST_COLUMNS = 40
+
+
+class Row(NamedTuple):
+    """One record."""
+
+    table: Table
+    number: int
+
+    @property
+    def element(self) -> int:
+        return self.table.row_elements[self.number]
+
+
+@dataclass(frozen=True)
+class _Run:
+    """A stretch of text that stands by itself, with the element that holds it."""
+
+    text: str
+    element: int
+    heading: str = ""  # a field brings its own
+    is_caption: bool = False
+
+
+@derived
+def _offers(page: Page) -> Mask:
+    """What offers to do something, and so states nothing."""
+    return page.subtrees(page.among("role", "button", "tab", "menuitem") | page.among("tag", "label", "select"))
+
+
+@derived
+def _shown(page: Page) -> Mask:
+    pictured = page.among("role", "img") & (page["name"] != 0)
+    return (((page["text"] != 0) | pictured) & ~_offers(page) | fields(page)) & ~page.has(State.REQUEST)
+
+
+def _state_of(page: Page, field: int) -> str:
+    if page.get("role", field) in TOGGLES:
+        return "Yes" if page.flagged(field, State.CHECKED) else "No"
+    return page.content(field)
+
+
+def _tops(page: Page, start: int, end: int) -> Iterator[int]:
+    shown, at = _shown(page), start
+    for i in (np.flatnonzero(shown[start:end]) + start).tolist():
+        if i >= at:
+            yield i
+            at = int(page["end"][i])
+
+
+def _runs(page: Page, start: int, end: int) -> Iterator[_Run]:
+    for i in _tops(page, start, end):
+        if fields(page)[i]:
+            yield _Run(_state_of(page, i), i, caption(page, i).strip(" :*"))
+            continue
+        rest = page.get("text", i) or page.get("name", i)
+        for j in range(i + 1, int(page["end"][i])) if page["own"][i] else ():
+            if page["text"][j] and _offers(page)[j]:
+                rest = "".join(rest.rsplit(page.get("text", j), 1))
+        for inner in _tops(page, i + 1, int(page["end"][i])):
+            text = page.get("text", inner)
+            before, found, after = rest.partition(text) if text else ("", "", rest)
+            yield from _pieces(page, before, i) if found else ()
+            yield from _runs(page, inner, int(page["end"][inner]))
+            rest = after if found else rest
+        yield from _pieces(page, rest, i)
+
+
+def _pieces(page: Page, text: str, element: int) -> Iterator[_Run]:
+    for piece in _SEPARATOR.split(text):
+        if found := _CAPTIONED.fullmatch(piece.strip()):
+            yield _Run(found[1].strip(_TRIMMINGS), element, is_caption=True)
+            piece = found[2] or ""
+        if piece.strip(_TRIMMINGS):
+            yield _Run(piece.strip(" ,;"), element, is_caption=bool(_terms(page)[element]))
+
+
+@derived
+def _terms(page: Page) -> Mask:
+    """The terms of a description list, and the heading cells of a table that has no row of headings."""
+    heads = page.among("tag", "th") & (page.count_within(page.among("tag", "td"))[page["parent"]] > 0)
+    return page.subtrees(page.among("tag", "dt") | heads) & ~_in_grid(page)
+
+
+@derived
+def _grids(page: Page) -> list[Table]:
+    """The real tables, with a cell's field or named icon standing for its text."""
+    found = []
+    for table in grids.html_tables(page):
+        unheaded = all(heading.startswith(UNCAPTIONED) for heading in table.headers)
+        first = [row[0] for row in table.cell_elements if row[0] >= 0]
+        if unheaded and (len(table.headers) == 2 or all(page.get("tag", i) == "th" for i in first)):
+            continue  # a record's details, a caption to a row
+        worked = page.count_within(fields(page) | _offers(page) | page.among("role", "img"))
+        cells = [
+            [_cell(page, i) if i >= 0 and worked[i] else text for text, i in zip(texts, elements, strict=True)]
+            for texts, elements in zip(table.cells, table.cell_elements, strict=True)
+        ]
+        found.append(replace(table, cells=cells))
+    return found
+
+
+def _cell(page: Page, i: int) -> str:
+    return " ".join(run.text for run in _runs(page, i, int(page["end"][i])))
+
+
+@derived
+def _in_grid(page: Page) -> Mask:
+    headed = page.count_within(page.among("role", "row") & (page.count_within(page.among("tag", "td")) == 0)) > 0
+    return page.subtrees(page.among("tag", "table") & headed)
+
+
+def _named(page: Page, runs: Sequence[_Run]) -> Iterator[tuple[str, _Run]]:
+    """Each value with its caption. One that has none is named after its markup."""
+    waiting: _Run | None = None
+    for run in runs:
+        if run.is_caption:
+            yield from [(waiting.text, replace(waiting, text=""))] if waiting else ()
+            waiting = run
+        else:
+            markup = first_class(page, run.element) or page.get("tag", run.element)
+            yield run.heading or (waiting.text if waiting else UNCAPTIONED + markup), run
+            waiting = None
+    yield from [(waiting.text, replace(waiting, text=""))] if waiting else ()
+
+
+def _with_bare_captions(page: Page, runs: list[_Run], fixed: frozenset[str] | None) -> list[_Run]:
+    """A caption with no colon is the first of two texts that are alone together. In a list it is on most cards."""
+    found = list(runs)
+    for k, (run, after) in enumerate(pairwise(runs)):
+        if found[k].is_caption or after.is_caption or run.heading or (k and found[k - 1].is_caption):
+            continue
+        outer = next((i for i in (run.element, *page.ancestors(run.element)) if page.holds(i, after.element)), 0)
+        others = (runs[j].element for j in (k - 1, k + 2) if 0 <= j < len(runs))
+        paired = not any(page.holds(outer, i) for i in others)
+        worded = len(run.text) <= 30 and not any(map(str.isdigit, run.text)) and not interactive(page)[run.element]
+        if worded and (paired if fixed is None else run.text in fixed and (paired or after.text not in fixed)):
+            found[k] = replace(run, is_caption=True)
+    return found
+
+
+def _table(named: Sequence[Sequence[tuple[str, _Run]]], roots: Sequence[int]) -> Table:
+    rows = []
+    for pairs in named:
+        seen, row = Counter[str](), {}
+        for heading, run in pairs:
+            seen[heading] += 1
+            row[heading if seen[heading] == 1 else f"{heading} {seen[heading]}"] = run
+        rows.append(row)
+    headers = list(dict.fromkeys(heading for row in rows for heading in row))[: _MOST_COLUMNS if roots else None]
+    cells = [[row[name].text if name in row else "" for name in headers] for row in rows]
+    elements = [[row[name].element if name in row else -1 for name in headers] for row in rows]
+    return Table(headers, cells, roots, elements)
+
+
+def _cards(page: Page) -> Iterator[Table]:
+    for group in grids.card_groups(page):
+        # A card that has lost its buttons is no longer built like the rest, but is still one of them.
+        kind, siblings = make(page, group[0]), page.children(max(0, int(page["parent"][group[0]])))
+        roots = sorted({*group, *(i for i in siblings if make(page, i) == kind and page["end"][i] > i + 1)})
+        runs = [list(_runs(page, i, int(page["end"][i]))) for i in roots]
+        counts = Counter(text for own in runs for text in {run.text for run in own})
+        fixed = frozenset(text for text, count in counts.items() if count == len(roots))
+        named = [list(_named(page, _with_bare_captions(page, own, fixed if roots[1:] else None))) for own in runs]
+        table = _table(named, roots)
+        shared = sum(sum(row[k] >= 0 for row in table.cell_elements) > 1 for k in range(len(table.headers)))
+        # Lines that each have a caption of their own are one record's details, and no list.
+        if table.headers and (len(roots) == 1 or 3 * shared >= len(table.headers)):
+            paired = all(len(own) == 2 and not interactive(page)[own[0].element] for own in runs)
+            if not (paired and all(page.count_within(interactive(page))[roots] == 0) and len(roots) < 30):
+                yield table
+
+
+@derived
+def lists(page: Page) -> Sequence[Table]:
+    """Every list of records on the page, each before those that lie inside it."""
+    return sorted([*_grids(page), *_cards(page)], key=lambda table: table.row_elements[0])
+
+
+@derived
+def _rows(page: Page) -> dict[int, Row]:
+    return {element: Row(table, k) for table in lists(page) for k, element in enumerate(table.row_elements)}
+
+
+def rows_around(page: Page, element: int) -> list[Row]:
+    """The records that an element is in, innermost first."""
+    if element < 0 or not (records(page) >= 0).any():
+        return []
+    return [row for outer in (element, *page.ancestors(element)) if (row := _rows(page).get(outer))]
+
+
+@derived
+def listed(page: Page) -> Mask:
+    """The elements in a list of several records. Two or three panels with unlike contents are only layout."""
+    alike = (t for t in lists(page) if len(t) > 1 and min(map(_filled, t.cell_elements)) * 2 >= len(t.headers))
+    roots = [i for table in (*alike, *(t for t in _grids(page) if len(t) > 1)) for i in table.row_elements]
+    return page.subtrees(page.only(roots))
+
+
+def _filled(elements: Sequence[int]) -> int:
+    return sum(i >= 0 for i in elements)
+
+
+@derived
+def own_facts(page: Page) -> Row:
+    """The captioned values that stand outside any list, and those of a table's only row."""
+    lone = [table for table in _grids(page) if len(table) == 1]
+    apart = listed(page) | page.subtrees(page.only([table.row_elements[0] for table in lone]))
+    apart |= page.subtrees(page.among("role", "columnheader") & _in_grid(page))
+    tops = np.flatnonzero(outermost(page, _shown(page) & ~apart))[:600].tolist()
+    runs = [run for i in tops for run in _runs(page, i, int(page["end"][i]))]
+    named = list(_named(page, _with_bare_captions(page, runs, None)))
+    for table in lone:
+        cells = zip(table.headers, table.cells[0], table.cell_elements[0], strict=True)
+        named += [(heading, _Run(text, i)) for heading, text, i in cells]
+    # A caption that comes twice with two values says nothing of the page as a whole.
+    values = Counter(heading for heading, _ in {(heading, run.text) for heading, run in named})
+    kept = {heading: run for heading, run in named if values[heading] == 1}
+    return Row(_table([list(kept.items())], ()), 0)
+
+
+def statement(page: Page, root: int) -> str:
+    """All that a record states, or with a `root` of -1, the page: no heading, caption or button."""
+    start, end = (root, int(page["end"][root])) if root >= 0 else (0, len(page))
+    heads = page.subtrees(page.among("role", "columnheader"))
+    return " | ".join(run.text for run in _runs(page, start, end) if not (run.is_caption or heads[run.element]))

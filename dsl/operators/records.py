@@ -1,0 +1,179 @@
+"""Records by what they say: the rows of a table, cards, and the lines of a list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dsl import facts
+from dsl.errors import NoValue
+from dsl.forms import Form, Scene, Test, Type, inverse, operator
+from dsl.grids import column_names
+from dsl.inverse import Sought, attempt
+from dsl.meanings import CARDINALS, ORDINALS
+from dsl.operators.sets import members, noun_phrase
+from dsl.page import Mask, State
+from dsl.tables import Cell, Table
+
+E, TEXT, WORD, TRUTH, INTEGER = Type.ELEMENTS, Type.TEXT, Type.WORD, Type.TRUTH, Type.INTEGER
+
+
+def _spoken(heading: str) -> str:
+    """A column that the page gives no name is called after its class, if that is a word."""
+    if not heading.startswith(facts.UNCAPTIONED):
+        return heading
+    name = heading[1:].replace("-", " ").replace("_", " ")
+    return f"column {name}" if name.isdecimal() else name if len(name.split()[0]) > 4 else "text"
+
+
+@operator("value", (WORD,), TEXT, lambda heading: f"its {_spoken(heading)}", cost=0.5)
+def _value(scene: Scene, heading: str) -> str:
+    """The value under a heading or after a caption: of the record that a condition is about, or else of the page."""
+    for row in scene.subject:
+        if row.table.position(heading) is not None:
+            return Cell(row.table.column(heading), row.number)
+    own = facts.own_facts(scene.page).table
+    if own.position(heading) is None:
+        raise NoValue(f"the page shows no “{_spoken(heading)}” here")
+    return Cell(own.column(heading), 0)
+
+
+@operator("statement", (), TEXT, "what it shows", "says shows marked", cost=2.0)
+def _statement(scene: Scene) -> str:
+    """All that the record which a condition is about states, or else the page. Buttons and headings state nothing."""
+    return facts.statement(scene.page, scene.subject[0].element if scene.subject else -1)
+
+
+def headings_in(form: Form) -> set[str]:
+    return {str(part.args[0]) for part in form.walk() if part.op == "value"}
+
+
+def _tables_with(scene: Scene, headings: set[str]) -> list[Table]:
+    """The lists that have all of some headings, but for those that the page itself has a value for."""
+    tables = facts.lists(scene.page)
+    wanted = {name for name in headings if any(table.position(name) is not None for table in tables)}
+    if headings and not wanted:
+        return []
+    return [table for table in tables if all(table.position(name) is not None for name in wanted)]
+
+
+def _relative(condition: str) -> str:
+    return f"whose {condition[4:]}" if condition.startswith("its ") else f"where {condition}"
+
+
+@operator(
+    "where",
+    (TRUTH,),
+    E,
+    lambda condition: (
+        "in a row " + _relative(condition).replace(" and its ", " and whose ").replace(" or its ", " or whose ")
+    ),
+    "whose which that with",
+    cost=0.5,
+    lazy=True,
+)
+def _where(scene: Scene, condition: Form) -> Mask:
+    """The elements of each record for which a condition holds. A page that shows one record is that record."""
+    page, tables = scene.page, _tables_with(scene, headings_in(condition))
+    if not tables:
+        headed = headings_in(condition) <= set(column_names(page)[0])
+        emptied = headed or not any(len(table.headers) > 1 for table in facts.lists(page))
+        holds = attempt(scene, condition) if emptied else scene.evaluate(condition)
+        return ~page.has(State.REQUEST) if holds else page.nothing()
+    mask = page.nothing()
+    for table in tables:
+        for element in (table.row_elements[k] for k in table.body.indices):
+            mask[element : page["end"][element]] = scene.about(element).evaluate(condition)
+    return mask
+
+
+def _about_it(subject: str, condition: str) -> str:
+    row = subject.partition("in the row with ")[2]
+    return f"{condition} (in the row with {row})" if row and row != "that one" else condition
+
+
+@operator("about", (E, TRUTH), TRUTH, _about_it, cost=0.0, lazy=True)
+def _about(scene: Scene, subject: Form, condition: Form) -> bool:
+    """Whether a condition holds for the record of an element, or for one of several. With no element it has no value."""
+    if not len(found := members(scene, subject)):
+        raise NoValue("the record that it is about is not there")
+    return any(scene.about(element).evaluate(condition) for element in found.tolist())
+
+
+@operator("in_row", (E, TEXT), TEXT, lambda _, text: text, cost=0.0, lazy=True)
+def _in_row(scene: Scene, subject: Form, text: Form) -> str:
+    """A text that is worked out from the values of one element's record."""
+    if len(found := members(scene, subject)) != 1:
+        raise NoValue(f"{len(found) or 'no'} rows fit the one whose values are wanted")
+    return str(scene.about(int(found[0])).evaluate(text))
+
+
+@operator("records", (WORD,), E, "row", "row record each", cost=1.0)
+def _records(scene: Scene, heading: str) -> Mask:
+    """The rows or cards of the list that has a heading or caption."""
+    tables = _tables_with(scene, {heading})
+    return scene.page.only([table.row_elements[k] for table in tables for k in table.body.indices])
+
+
+@operator("captioned", (WORD,), E, "value after “{0}”", "value", cost=1.0)
+def _captioned(scene: Scene, heading: str) -> Mask:
+    """The values that follow a caption, on the page and on each of its cards."""
+    tables = [*_tables_with(scene, {heading}), facts.own_facts(scene.page).table]
+    columns = ((table, k) for table in tables if (k := table.position(heading)) is not None)
+    found = (
+        row[k] for table, k in columns for row, texts in zip(table.cell_elements, table.cells, strict=True) if texts[k]
+    )
+    return scene.page.only([element for element in found if element >= 0])
+
+
+@inverse("captioned")
+def _(sought: Sought) -> Iterator[tuple[str]]:
+    page, element = sought.scene.page, sought.element
+    if page["text"][element] and not page.flagged(element, State.CONTROL | State.EDITABLE):
+        around = facts.rows_around(page, element)
+        if around and page.get("role", around[0].element) == "row":
+            return  # `column` says that already
+        for table, row in around[:1] if facts.listed(page)[element] else [facts.own_facts(page)]:
+            cells = zip(table.headers, table.cell_elements[row], strict=True)
+            yield from ((name,) for name, i in cells if i == element and not name.startswith(facts.UNCAPTIONED))
+
+
+def _ranking(name: str, end: str, sign: int, several: bool) -> None:
+    def run(scene: Scene, among: Mask, heading: str, place: int) -> Mask:
+        inside = scene.page.count_within(among)
+        rows = [(t, k) for t in _tables_with(scene, {heading}) for k in t.body.indices if inside[t.row_elements[k]]]
+        sized = {t.row_elements[k]: size for t, k in rows if (size := t.column(heading).sizes[k]) is not None}
+        if any(t.column(heading).filled[k] and t.row_elements[k] not in sized for t, k in rows):
+            raise NoValue(f"not every “{_spoken(heading)}” can be put in order")
+        order = sorted((sign * size for size in sized.values()), reverse=True)
+        if not order or (len(order) < place and not several):
+            raise NoValue(f"only {len(order)} rows have a “{_spoken(heading)}” to compare")
+        if several and order[place : place + 1] == order[place - 1 : place] != []:
+            raise NoValue(f"rows tie for place {place}")
+        wanted = order[:place] if several else order[place - 1 : place]
+        return scene.page.subtrees(scene.page.only([i for i, size in sized.items() if sign * size in wanted]))
+
+    def english(among: str, heading: str, place: str) -> str:
+        count, rest = int(place), among.replace("in a row ", "").replace("in the row ", "")
+        those = "" if rest == "field" else f", of those {noun_phrase(rest).removeprefix('element ')}"
+        if several:
+            return f"in the {(*CARDINALS, count)[min(count, len(CARDINALS))]} rows with the {end} {_spoken(heading)}{those}"
+        rank = "" if count == 1 else f"{(*ORDINALS, f'{count}th')[min(count - 1, len(ORDINALS))]} "
+        return f"in the row with the {rank}{end} {_spoken(heading)}{those}"
+
+    which = (
+        f"so many records with the {end} values"
+        if several
+        else f"the record with the {end} value, or the second {end}…,"
+    )
+    run.__doc__ = f"Of the records that hold a set, {which} under a heading."
+    heard = Test(
+        {"highest": "max", "lowest": "min"}[end] if not several else {"highest": "top", "lowest": "bottom"}[end],
+        "place",
+    )
+    operator(name, (E, WORD, INTEGER), E, english, end, test=heard, compares_rows=True)(run)
+
+
+_ranking("highest", "highest", 1, several=False)
+_ranking("lowest", "lowest", -1, several=False)
+_ranking("highest_few", "highest", 1, several=True)
+_ranking("lowest_few", "lowest", -1, several=True)

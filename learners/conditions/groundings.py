@@ -1,0 +1,296 @@
+"""The simple tests that a few words may stand for, each with its features.
+
+The words anchor a test's subject and operand, and its operator floats: every declared test is offered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from math import log, log1p
+
+import numpy as np
+
+from dsl.forms import OPERATORS, Form, Operator, Scene
+from dsl.inverse import attempt, sources
+from dsl.meanings import FUNCTION_WORDS
+from dsl.tables import Column
+from dsl.text import words
+from learners.conditions.cases import Subject
+from learners.language import figures
+from learners.language.clauses import Span
+from learners.language.mentions import FEATURES
+from learners.neural.vectors import word_vectors
+from learners.sentences import likeness
+
+Features = dict[str, float]
+_FEW = 8  # a column with at most so many values may be spoken of in other words than theirs
+_UP = {("over", False), ("under", True)}
+
+
+@dataclass(frozen=True, eq=False)
+class Grounding:
+    """A test of one record; or with `rank`, the operator, heading and place of a comparison between records."""
+
+    form: Form | None
+    features: Features = field(default_factory=dict)
+    rank: tuple[str, str, int] | None = None
+    negated: bool = False
+
+
+def nats(p: float) -> float:
+    return log(p + 0.002)
+
+
+@lru_cache(maxsize=1 << 14)
+def _match(said: tuple[str, ...], text: str) -> tuple[float, frozenset[int], float]:
+    """How much of a text some words say, which of them do, and how near in meaning they come at best."""
+    theirs = [word for word in words(text)[:8] if word not in FUNCTION_WORDS] or list(words(text)[:3])
+    if not theirs or not said:
+        return 0.0, frozenset(), 0.0
+    alike = np.array([[_akin(ours, word) for word in theirs] for ours in said])
+    joined = "".join(theirs) in said
+    if len(theirs) < len(words(text)) and " ".join(words(text)) not in " ".join(said):
+        alike *= 0.8  # "not started" is more than "started"
+    content = [word for word in said if word not in FUNCTION_WORDS] or list(said)
+    near = float((word_vectors(content) @ word_vectors(theirs).T).max(axis=0).mean())
+    used = np.flatnonzero(alike.max(axis=1)).tolist() + ([said.index("".join(theirs))] if joined else [])
+    return max(float(alike.max(axis=0).mean()), joined), frozenset(used), near
+
+
+def _akin(said: str, word: str) -> float:
+    """A word may be cut short, or have a little more at its end: "qty" is beyond this, and "contractors" is not."""
+    begun = min(len(said), len(word)) >= 4 and (said.startswith(word[:6]) or word.startswith(said))
+    return max(likeness(said, word) ** 0.5, 0.6 * (begun and said.isalpha() and said not in FUNCTION_WORDS))
+
+
+class Words:
+    """One test's words against the things that they may be about."""
+
+    def __init__(self, span: Span, subjects: Sequence[Subject], scene: Scene) -> None:
+        self.span, self.subjects, self.scene = span, subjects, scene
+        sentence = span.sentence
+        self._tokens = [k for k in span.tokens for _ in words(sentence.tokens[k][0])]
+        self.said = tuple(word for k in span.tokens for word in words(sentence.tokens[k][0]))
+        self._kinds, self._measures = span.chances("kind"), span.chances("measure")
+        if not scene.request:
+            self._kinds["present"] += self._kinds["asks"]  # only the page is there to ask anything
+        self._denied, self._operand = span.p("negated", "yes"), sentence.chance("operand", "yes")
+        self._numbers, self._dates = figures.numbers(span.text), figures.dates(span.text)
+
+    def _naming(self, kind: str) -> frozenset[int]:
+        named = self.span.sentence.features[:, FEATURES.index(kind)]
+        return frozenset(k for k, token in enumerate(self._tokens) if named[token])
+
+    @cached_property
+    def _anchors(self) -> dict[str, frozenset[int]]:
+        whole = (_match(self.said, text) for one in self.subjects if one.measure == "words" for text in one.values[:60])
+        values = frozenset(k for share, used, _ in whole if share >= 0.7 for k in used)
+        content = frozenset(k for k, word in enumerate(self.said) if word not in FUNCTION_WORDS and word.isalpha())
+        operands = frozenset(k for k in content if self._operand[self._tokens[k]] > 0.5)
+        return {"heading": self._naming("heading"), "value": values, "operand": operands, "word": content}
+
+    def left_over(self, used: frozenset[int] = frozenset(), figures_used: int = 0) -> Features:
+        """The anchors that a reading makes nothing of."""
+        found = {f"{kind} left over": log1p(len(places - used)) for kind, places in self._anchors.items()}
+        written = sum(any(map(str.isdigit, self.span.sentence.tokens[k][0])) for k in self.span.tokens)
+        count = len(self._dates) + min(written, len(self._numbers)) or 0.5 * len(self._numbers)
+        return found | {"figure left over": max(0.0, min(count, 2) - figures_used)}
+
+    def heard(self, kind: str, negated: bool | None = None) -> Features:
+        polarity = {} if negated is None else {"polarity": nats(self._denied if negated else 1 - self._denied)}
+        return {"kind": nats(self._kinds.get(kind, 0.0)), "kind is likeliest": self._kinds.get(kind, 0.0), **polarity}
+
+    def _about(self, subject: Subject, role: str = "subject") -> tuple[Features, frozenset[int]]:
+        share, used, near = _match(self.said, subject.name)
+        elsewhere = _match((self.span.sentence.whole - self.span).words, subject.name)
+        found = {"named": share, "wholly named": float(share > 0.95), "akin": near * (share == 0), "unnamed": not share}
+        found |= {"named elsewhere": elsewhere[0] * (share == 0), "akin elsewhere": elsewhere[2] * (share == 0)}
+        found |= {f"of the {subject.source}": 1.0, "first": subject.first, "uncaptioned": not subject.named}
+        found[f"of the {subject.source}, unnamed"] = not share
+        return {f"{role} {name}": float(value) for name, value in found.items()}, used
+
+    def groundings(self) -> Iterator[Grounding]:
+        declared = [operator for operator in OPERATORS.values() if operator.test]
+        for subject in self.subjects:
+            about, named = self._about(subject)
+            about |= {"measure": nats(self._measures[subject.measure]), "measure fits": self._measures[subject.measure]}
+            for takes in dict.fromkeys(operator.test.operand for operator in declared if operator.test):
+                for operand, sort, own, used, count in self._operands(subject, takes, named):
+                    shared = about | own | self.left_over(named | used, count)
+                    crossed = {f"{sort}: {name}": value for name, value in shared.items() if value} | {sort: 1.0}
+                    for operator in (one for one in declared if one.test and one.test.operand == takes):
+                        yield self._grounding(operator, subject, operand, sort, shared | crossed)
+        yield from self._stated(declared)
+
+    def _grounding(
+        self, operator: Operator, subject: Subject, operand: Form | str | int, sort: str, shared: Features
+    ) -> Grounding:
+        test = operator.test
+        assert test
+        heard = self.heard(test.heard, test.negated)
+        if test.operand == "quantity":
+            ways = ((kind, no, self._kinds[kind]) for kind in ("over", "under") for no in (False, True))
+            same = (
+                p * (self._denied if no else 1 - self._denied)
+                for kind, no, p in ways
+                if ((kind, no) in _UP) == ((test.heard, test.negated) in _UP)
+            )
+            heard |= {"direction": nats(sum(same)), "compares": nats(self._kinds["over"] + self._kinds["under"])}
+        features = shared | heard | {f"{sort}: {name}": value for name, value in heard.items()}
+        features |= {f"{test.heard}{' not' * test.negated}": 1.0, f"{sort}, negated": float(test.negated)}
+        if test.operand == "place":
+            return Grounding(None, features, (operator.name, subject.column.heading, int(str(operand))))
+        form = Form(operator.name, subject.form, *([] if test.operand == "nothing" else [operand]))
+        return Grounding(form, features, negated=test.negated)
+
+    def _operands(
+        self, subject: Subject, takes: str, named: frozenset[int]
+    ) -> Iterator[tuple[Form | str | int, str, Features, frozenset[int], int]]:
+        """Each with its sort, its features, the words that say it and how many figures it uses."""
+        ordered, nothing = subject.measure != "words", frozenset[int]()
+        if takes == "nothing":
+            yield "", "blank", {"some are blank": not all(subject.column.filled)}, nothing, 0
+        elif takes == "days" and subject.measure == "date":
+            yield from ((days, "days", {}, nothing, 1) for days in figures.days(self.span.text))
+        elif takes == "place" and ordered and subject.source == "record":
+            said = list(figures.places(self.span.text))
+            for place in dict.fromkeys([*said, 1, 2]):
+                own = {
+                    "place is said": place in said,
+                    "place is first": place == 1,
+                    "another place": bool(said) and place not in said,
+                }
+                yield place, "rank", own | {"numbers its rows": _is_serial(subject)}, nothing, place in said
+        elif takes == "words" and not ordered:
+            yield from (
+                (text, "phrase", own | _holding(subject, text), used, 0) for text, own, used in self._phrases(named)
+            )
+        elif takes in ("value", "quantity"):
+            yield from self._figures(subject) if ordered else ()
+            yield from self._values(subject, named) if takes == "value" and not ordered else ()
+            yield from self._others(subject, named) if ordered or takes == "value" else ()
+
+    def _figures(self, subject: Subject) -> Iterator[tuple[Form | str, str, Features, frozenset[int], int]]:
+        column = subject.column
+        sizes = [size for size in column.sizes if size is not None] or [0.0]
+        dated = subject.measure == "date"
+        years = [number for number in self._numbers if len(number) == 4 and number[:2] in ("19", "20")]
+        for text in [*self._dates, *years] if dated else self._numbers or ["0"]:
+            size = column.size_of(text) or 0.0
+            beyond = max(log1p(abs(size)) - log1p(max(map(abs, sizes))), log1p(min(map(abs, sizes))) - log1p(abs(size)))
+            own = {
+                "out of range": min(max(beyond, 0.0), 4.0) * (not dated),
+                "in range": min(sizes) <= size <= max(sizes),
+            }
+            yield text, "figure" if dated or self._numbers else "zero", own, frozenset(), 1
+        for days in (0, 1, -1) if dated else ():
+            name = str(OPERATORS["today"].english(str(days)))  # type: ignore[operator]
+            if (share := _match(self.said, name))[0] or not days:
+                yield Form("today", days), "today", {"day is said": share[0]}, share[1], 0
+
+    def _values(
+        self, subject: Subject, named: frozenset[int]
+    ) -> Iterator[tuple[str, str, Features, frozenset[int], int]]:
+        values = [(text, *_match(self.said, text)) for text in subject.values[:200] if len(text) <= 80]
+        for text, share, used, near in values:
+            if share or len(values) <= _FEW:
+                rival = max((other[1] for other in values if other[0] != text), default=0.0)
+                tagged = max((float(self._operand[self._tokens[k]]) for k in used), default=0.0)
+                own = {"said": share, "wholly said": share > 0.95, "is the operand": tagged, "another is said": rival}
+                own |= {
+                    "akin": near,
+                    "less akin": max(other[3] for other in values) - near,
+                    "only one seen": len(values) == 1,
+                }
+                own |= {"one of two": len(values) == 2, "said as the heading": bool(used) and used <= named}
+                own["yes or no"] = {True: 1.0, False: -1.0}.get(
+                    attempt(self.scene, Form("affirmed", text)), 0.0
+                ) * bool(named)
+                own["yes or no, as denied"] = own["yes or no"] * self._denied
+                yield text, "value" if share else "paraphrase", own, used, any(map(str.isdigit, text))
+
+    def _others(
+        self, subject: Subject, named: frozenset[int]
+    ) -> Iterator[tuple[Form, str, Features, frozenset[int], int]]:
+        for other in self.subjects:
+            kinds = {subject.measure, other.measure}
+            if other is not subject and subject.source != "input" and (len(kinds) == 1 or kinds == {"money", "number"}):
+                own, used = self._about(other, "operand")
+                if used or named or other.source == "input" or subject.measure != "words":
+                    own |= {
+                        "said after": bool(used and named) and min(used) > min(named),
+                        "same words": bool(used) and used <= named,
+                    }
+                    own |= {
+                        "unlike measures": len(kinds) > 1,
+                        "shares values": bool({*other.values} & {*subject.values}),
+                    }
+                    yield other.form, "input" if other.source == "input" else "column", own, used, 0
+
+    def _phrases(self, named: frozenset[int] = frozenset()) -> Iterator[tuple[str, Features, frozenset[int]]]:
+        """Words that may be looked for as they are, though no page of the lesson has them."""
+        tokens = self.span.sentence.tokens
+        likely = [k for k in range(len(self.said)) if self._operand[self._tokens[k]] > 0.1 and k not in named]
+        runs = [(a, b) for a in likely for b in likely if a <= b <= a + 3 and {*self.said[a : b + 1]} - FUNCTION_WORDS]
+        for a, b in sorted(runs, key=lambda run: run[0] - run[1])[:8]:
+            first = tokens[self._tokens[a]]
+            own = {"is the operand": float(self._operand[self._tokens[a : b + 1]].min()), "length": b - a}
+            own |= {"capital": first[0][0].isupper() and self._tokens[a] > 0}
+            own["quoted"] = self.span.sentence.text[: first.start()][-1:] in ('"', "“", "'", "‘")
+            yield " ".join(self.said[a : b + 1]), own, frozenset(range(a, b + 1))
+
+    def _stated(self, declared: Sequence[Operator]) -> Iterator[Grounding]:
+        """A phrase anywhere in the record, where nothing says which of its values has it."""
+        texts = [text for one in self.subjects if one.source != "input" for text in one.values[:200]]
+        anywhere = Subject(Form("statement"), "", Column("", texts), "record") if texts else None
+        for text, own, used in self._phrases() if anywhere else ():
+            assert anywhere
+            shared = own | _holding(anywhere, text) | self.left_over(used)
+            crossed = {f"anywhere: {name}": value for name, value in shared.items()} | {"anywhere": 1.0}
+            for operator in (one for one in declared if one.test and one.test.operand == "words"):
+                yield self._grounding(
+                    operator,
+                    anywhere,
+                    text,
+                    "anywhere",
+                    shared | crossed | {"anywhere, as a value": nats(self._kinds["is"])},
+                )
+
+    def requested(self) -> Iterator[Grounding]:
+        """What the request may be said to ask for."""
+        for text, own, used in self._phrases() if self.scene.request else ():
+            for negated in (False, True):
+                form, heard = Form("asks", text), self.heard("asks", negated)
+                crossed = {f"request: {name}": value for name, value in (own | heard | self.left_over(used)).items()}
+                yield Grounding(
+                    Form("unless", form) if negated else form, heard | crossed | {"request": 1.0}, negated=negated
+                )
+
+
+def _holding(subject: Subject, phrase: str) -> Features:
+    holders = [text for text in subject.values if _match(words(text), phrase)[0] > 0.95]
+    longer = any(len(words(text)) > len(words(phrase)) for text in holders)
+    alike = max((_match(words(phrase), text)[2] for text in subject.values[:_FEW]), default=0.0)
+    seen = log(max(1, min(len(subject.column.texts), 8)))
+    return {
+        "is there": bool(holders),
+        "in a longer text": longer,
+        "like its values": alike,
+        "not among those seen": seen * (not holders),
+    }
+
+
+def _is_serial(subject: Subject) -> bool:
+    """The largest order is not the one with the highest number, though that column is headed Order."""
+    whole = all(text.lstrip("#").isdecimal() for text in subject.values)
+    return whole and len(subject.values) == len(subject.column.texts) and len({*map(len, subject.values)}) == 1
+
+
+def narrowings(subjects: Sequence[Subject], scenes: Sequence[Scene]) -> Iterator[Form]:
+    """Tests that nobody needs to say: that a record has a value which the run was given."""
+    for subject in (one for one in subjects if one.source == "record"):
+        texts = {attempt(scene, subject.form) or "" for scene in scenes}
+        for source in sources(scenes[0], str(texts.pop()), loose=True)[:1] if len(texts) == 1 else ():
+            yield Form("is", subject.form, source)

@@ -1,0 +1,237 @@
+"""A beam search that joins the groundings of a deed's tests into whole conditions, and keeps what the lesson allows.
+
+Each test may also be idle, or may be one that tutor cannot express. Both are readings that compete like any other.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from heapq import nlargest
+from math import log1p
+
+import numpy as np
+
+from dsl.forms import Form, Test, both
+from dsl.inverse import attempt
+from dsl.page import Page
+from learners.conditions.cases import Case, subjects
+from learners.conditions.groundings import Features, Grounding, Words, narrowings, nats
+from learners.language.clauses import Span
+from learners.scoring import Model, shipped_model
+
+GROUNDINGS, BEAM, KEPT = 20, 30, 30
+_MOST_TESTS = 6
+
+# By the tagger's kind of test: what it would be here, or None where the step does that anyway.
+Specials = Callable[[Span], Mapping[str, Form | None]]
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """All of `clauses` hold, and of each, one test. `rank` then picks among the records that pass."""
+
+    clauses: tuple[tuple[Form, ...], ...] = ()
+    rank: tuple[str, str, int] | None = None
+    used: tuple[Span, ...] = ()
+    unexplained: tuple[Span, ...] = ()
+    parts: tuple[Features, ...] = ()
+    score: float = 0.0
+    p: float = 0.0
+    passing: int = field(default=-1, repr=False)  # the cases that pass all the clauses but the last, as bits
+    passing_last: int = field(default=-1, repr=False)
+
+    @property
+    def test(self) -> Form | None:
+        clauses = [reduce(lambda a, b: Form("either", a, b), clause) for clause in self.clauses]
+        return reduce(lambda a, b: Form("also", a, b), clauses) if clauses else None
+
+    def among(self, *others: Form) -> list[Form]:
+        """The condition as sets of elements. A rank is taken among those that are in `others` too."""
+        sets = [Form("where", self.test)] if self.test else []
+        if self.rank is None:
+            return sets
+        return [Form(self.rank[0], both(*([*sets, *others] or [Form("all")])), *self.rank[1:])]
+
+    @property
+    def features(self) -> Features:
+        total = Counter[str]()
+        for part in self.parts:
+            total.update(part)  # type: ignore[arg-type]
+        return dict(total)
+
+
+def conditions(
+    tests: Sequence[Span],
+    cases: Sequence[Case],
+    specials: Specials = lambda _: {},
+    *,
+    seen: Sequence[Page] = (),
+    narrows: bool = False,
+    model: Model | None = None,
+) -> list[Condition]:
+    """Best first. `narrows` says that the condition picks records from a list, and does not only allow a step."""
+    search = _Search(cases, specials, seen, narrows, model or shipped_model("conditions"))
+    beam = search.start()
+    for test in tests[:_MOST_TESTS]:
+        grown = [after for pieces, own in _cuts(test) for after in search.grow_all(beam, pieces, own)]
+        beam = nlargest(BEAM, grown, key=search.outlook)
+        beam += nlargest(2, (one for one in grown if one.unexplained and one not in beam), key=search.outlook)
+    found = [
+        replace(one, unexplained=(*one.unexplained, *tests[_MOST_TESTS:])) for one in map(search.finished, beam) if one
+    ]
+    found = nlargest(KEPT, found, key=lambda one: one.score)
+    total = np.logaddexp.reduce([one.score for one in found] or [0.0])
+    return [replace(one, p=float(np.exp(one.score - total))) for one in found]
+
+
+def _cuts(test: Span) -> Iterator[tuple[list[Span], Features]]:
+    """The words as one test, and as two where the tagger thought that likeliest."""
+    yield [test], {}
+    if len(test.tokens) > 1:
+        starts = test.sentence.chance("start", "yes")[list(test.tokens[1:])]
+        at = int(starts.argmax()) + 1
+        halves = [test.sentence.span(test.tokens[:at]), test.sentence.span(test.tokens[at:])]
+        if all(half.content for half in halves):
+            yield halves, {"two tests": 1.0, "a second test starts": nats(float(starts.max()))}
+
+
+class _Search:
+    def __init__(
+        self, cases: Sequence[Case], specials: Specials, seen: Sequence[Page], narrows: bool, model: Model
+    ) -> None:
+        self.cases, self.specials, self.narrows, self.model = cases, specials, narrows, model
+        self.subjects = list(subjects(cases, seen))
+        self.bits = {
+            outcome: sum(1 << k for k, case in enumerate(cases) if case.outcome == outcome)
+            for outcome in ("taken", "not taken", "passed over", "not reached")
+        }
+        self.lists = all(case.outcome != "beside" for case in cases) or self.bits["taken"].bit_count() > 1
+        self.everything = (1 << len(cases)) - 1
+        self._truths: dict[Form, int | None] = {}
+
+    def _truth(self, form: Form) -> int | None:
+        """The cases in which a test holds, or None if it has no value in one that the lesson decided."""
+        if form not in self._truths:
+            values = [attempt(case.about, form) for case in self.cases]
+            lacking = sum(1 << k for k, value in enumerate(values) if value is None)
+            bits = sum(1 << k for k, value in enumerate(values) if value)
+            self._truths[form] = None if lacking & (self.bits["taken"] | self.bits["not taken"]) else bits
+        return self._truths[form]
+
+    def _with(
+        self, condition: Condition, features: Features, score: float | None = None, **changes: object
+    ) -> Condition:
+        gain = self.model.score(features) if score is None else score
+        grown = {"parts": (*condition.parts, features), "score": condition.score + gain}
+        return Condition(**vars(condition) | grown | changes)
+
+    def start(self) -> list[Condition]:
+        taken = [case.about for case in self.cases if case.outcome == "taken"]
+        found = [Condition()]
+        for form in list(narrowings(self.subjects, taken))[:2] if self.narrows and taken else ():
+            if (bits := self._truth(form)) is not None and bits != self.everything:
+                own = {"a given value": 1.0, "a short given value": len(taken[0].evaluate(form.args[1])) < 3}
+                found += [
+                    self._with(one, own, clauses=(*one.clauses, (form,)), passing=one.passing & bits) for one in found
+                ]
+        return found
+
+    def grow_all(self, beam: list[Condition], pieces: Sequence[Span], own: Features) -> list[Condition]:
+        beam = [self._with(one, own) for one in beam]
+        for k, piece in enumerate(pieces):
+            options = self._options(piece, alone=len(pieces) == 1)
+            beam = nlargest(BEAM, beam, key=self.outlook) if k else beam
+            beam = [after for one in beam for after in self._grow(one, piece, options)]
+        return beam
+
+    def _options(self, span: Span, alone: bool) -> list[tuple[str, Grounding, float]]:
+        said, binds = Words(span, self.subjects, self.cases[0].scene), span.surest("test")
+        meant = {"binds": nats(binds), "surely binds": binds}
+        found = [one for one in (*said.groundings(), *said.requested()) if self.narrows or not one.rank]
+        scored = sorted(((self.model.score(one.features), k) for k, one in enumerate(found)), reverse=True)
+        options: list[tuple[str, Grounding]] = []
+        for _, k in scored:
+            if (one := found[k]).form is None or self._truth(one.form) is not None:
+                options.append(("test", replace(one, features=one.features | meant)))
+                if len(options) == GROUNDINGS:
+                    break
+        for kind, form in self.specials(span).items():
+            own = said.heard(kind) | said.left_over()
+            crossed = {f"step's own: {name}": value for name, value in own.items()} | {"step's own": 1.0}
+            if form is None or self._truth(form) is not None:
+                options.append(("test", Grounding(form, own | crossed | meant)))
+        left = said.left_over() | {"length": log1p(len(span.words))}
+        unknown = left | meant | {"off the page": nats(span.p("kind", "offpage"))}
+        idle = left | {"binds": nats(1 - binds), "surely binds": binds, "place": span.p("place", "")}
+        for name, own in (("unexplained", unknown), ("idle", idle)) if alone else ():
+            options.append(
+                (name, Grounding(None, {f"{name}: {key}": value for key, value in own.items()} | {name: 1.0}))
+            )
+        return [(name, one, self.model.score(one.features)) for name, one in options]
+
+    def _grow(self, one: Condition, span: Span, options: Sequence[tuple[str, Grounding, float]]) -> Iterator[Condition]:
+        either, used = span.p("joint", "or"), (*one.used, span)
+        ways = {"and": {"joint": nats(1 - either)}, "or": {"joint": nats(either), "or": 1.0}}
+        prices = {way: self.model.score(own) for way, own in ways.items()}
+        for name, grounding, score in options:
+            form, own = grounding.form, grounding.features
+            if name == "idle":
+                yield self._with(one, own, score)
+            elif name == "unexplained":
+                # Joined by "or", what tutor cannot express might let any record through.
+                yield self._with(
+                    one,
+                    own,
+                    score,
+                    unexplained=(*one.unexplained, span),
+                    passing_last=-1 if either > 0.5 else one.passing_last,
+                )
+            elif form is None:
+                if not (grounding.rank and one.rank):
+                    yield self._with(one, own, score, rank=grounding.rank or one.rank, used=used)
+            elif any(form in clause for clause in one.clauses):
+                yield from [self._with(one, own, score, used=used)] * (not one.used and (form,) in one.clauses)
+            elif (bits := self._truth(form)) is not None:
+                if not self.bits["taken"] & ~(passing := one.passing & one.passing_last):
+                    joint = "and" if one.used else ""
+                    yield self._with(
+                        one, own | ways.get(joint, {}), score + prices.get(joint, 0.0),
+                        clauses=(*one.clauses, (form,)), used=used, passing=passing, passing_last=bits,
+                    )  # fmt: skip
+                if one.used and one.clauses:
+                    yield self._with(
+                        one, own | ways["or"], score + prices["or"],
+                        clauses=(*one.clauses[:-1], (*one.clauses[-1], form)), used=used, passing_last=one.passing_last | bits,
+                    )  # fmt: skip
+
+    def outlook(self, one: Condition) -> float:
+        """A later "or" may still let in a record that is kept out so far."""
+        passing = one.passing & one.passing_last
+        strays = passing & (self.bits["not taken"] | self.bits["passed over"] | self.bits["not reached"])
+        return one.score - 2.0 * bool(self.bits["taken"] & ~passing) - 1.0 * (bool(strays) and not one.rank)
+
+    def finished(self, one: Condition) -> Condition | None:
+        passing = among = one.passing & one.passing_last & self.everything
+        if not one.rank and not self.lists and any("a given value" in part for part in one.parts):
+            return None  # the step finds its one record by that value anyway
+        if one.rank:
+            masks = ((k, attempt(case.scene, one.among()[0])) for k, case in enumerate(self.cases) if case.element >= 0)
+            passing = sum(1 << k for k, mask in masks if mask is not None and mask[self.cases[k].element])
+        if self.bits["taken"] & ~passing or (self.bits["not taken"] & passing and not one.unexplained):
+            return None
+        counts = {name: (bits & passing).bit_count() for name, bits in self.bits.items()}
+        if one.unexplained:
+            strays = counts["not taken"] + counts["passed over"] + counts["not reached"]
+            own = {"rows left to the unexplained": log1p(strays), "any unexplained": 1.0}
+        else:
+            own = {f"rows {name}": log1p(counts[name]) for name in ("passed over", "not reached")}
+            own |= {f"any {name}": float(counts[name] > 0) for name in ("passed over", "not reached")}
+        sole = [clause[0] for clause in one.clauses if len(clause) == 1 and clause[0].operator.test]
+        equal = [form.args[0] for form in sole if form.operator.test == Test("is", "value")]
+        own["says no more than the rest"] = sum(form.args[0] in equal for form in sole) - len(set(equal))
+        own["rules nothing out"] = bool(one.clauses) and len(self.cases) > 3 and among == self.everything
+        own["a rank among few"] = 1 / max(1, among.bit_count()) if one.rank else 0.0
+        return self._with(one, own)

@@ -1,0 +1,133 @@
+"""Pages of records in many kinds of markup, built as arrays with no browser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from dsl.page import Page, State
+
+Cells = Mapping[str, str]
+_ROLES = {"a": "link", "button": "button", "tr": "row", "td": "cell", "th": "columnheader", "table": "table"}
+_ROLES |= {"li": "listitem", "ul": "list", "article": "article", "h1": "heading", "h3": "heading", "input": "textbox"}
+_INLINE = frozenset("a button td th span b strong em input label dd".split())
+_LINE, _LETTER = 24, 8
+
+
+class Tag:
+    def __init__(self, name: str, *children: Tag | str, **columns: Any) -> None:
+        self.name, self.children, self.columns = name, children, columns
+
+    def texts(self) -> Iterator[str]:
+        for child in self.children:
+            yield from [child] if isinstance(child, str) else child.texts()
+
+
+def page_of(root: Tag, url: str = "http://desk.test/") -> Page:
+    elements: list[dict[str, Any]] = []
+    x = y = 0
+
+    def add(tag: Tag, parent: int) -> None:
+        nonlocal x, y
+        if tag.name not in _INLINE and x:
+            x, y = 0, y + _LINE
+        own = " ".join(" ".join(child for child in tag.children if isinstance(child, str)).split())
+        text = " ".join("".join(tag.texts()).split()) if own else ""
+        state = State.CONTROL if tag.name in ("a", "button") else State.EDITABLE if tag.name == "input" else 0
+        row = {"tag": tag.name, "role": _ROLES.get(tag.name, ""), "text": text, "own": own * (own != text), "x": x}
+        elements.append(row := row | {"parent": parent, "state": state, "y": y} | tag.columns)
+        index = len(elements) - 1
+        for child in tag.children:
+            if isinstance(child, str):
+                x += _LETTER * len(child)
+            else:
+                add(child, index)
+        x += _LETTER
+        row |= {"width": max(_LETTER, x - row["x"]) if tag.name in _INLINE else 900, "height": y + _LINE - row["y"]}
+
+    add(root, -1)
+    return Page.of(elements, url=url)
+
+
+def _slug(heading: str) -> str:
+    return "-".join(heading.lower().split())
+
+
+_FACTS: dict[str, Callable[[str, str], list[Tag | str]]] = {
+    "bold captions": lambda h, v: [Tag("p", Tag("b", f"{h}:"), " ", Tag("span", v))],
+    "bare values": lambda h, v: [Tag("div", Tag("strong", f"{h}:"), f" {v}")],
+    "plain lines": lambda h, v: [Tag("p", f"{h}: {v}")],
+    "one line": lambda h, v: [f" · {h}: ", Tag("span", v)],
+    "terms": lambda h, v: [Tag("dl", Tag("dt", h), Tag("dd", v))],
+    "labelled pairs": lambda h, v: [Tag("div", Tag("span", h, classes="key"), Tag("span", v, classes="val"))],
+    "classes alone": lambda h, v: [Tag("span", v, classes=_slug(h)), " "],
+}
+_CARDS = {"divs": ("div", "div", "card"), "list": ("ul", "li", ""), "articles": ("section", "article", "")}
+
+
+@dataclass(frozen=True)
+class Markup:
+    """`body` is a table, an ARIA grid or one of _CARDS, whose values are then written in one of the ways of _FACTS."""
+
+    body: str
+    facts: str = ""
+    control: str = "button"
+    linked: bool = False  # whether a record's name is a link
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.body, self.facts, self.control, "linked" * self.linked)))
+
+    def _controls(self, buttons: Sequence[str]) -> list[Tag | str]:
+        return [Tag(self.control, label, href="#" * (self.control == "a")) for label in buttons]
+
+    def _name(self, text: str) -> Tag | str:
+        return Tag("a", text, href=f"?open={text}") if self.linked else text
+
+    def _table(self, rows: Sequence[Cells], buttons: Sequence[str]) -> Tag:
+        def part(tag: str, *children: Tag | str) -> Tag:
+            return Tag(tag, *children) if self.body == "table" else Tag("div", *children, role=_ROLES[tag])
+
+        def line(row: Cells) -> Tag:
+            first, *rest = row.values()
+            cells = (self._name(first), *rest)
+            return part("tr", *(part("td", cell) for cell in cells), part("td", *self._controls(buttons)))
+
+        return part("table", part("tr", *(part("th", heading) for heading in (*rows[0], ""))), *map(line, rows))
+
+    def _card(self, row: Cells, buttons: Sequence[str]) -> Tag:
+        (_, name), *rest = row.items()
+        said = (piece for heading, value in rest for piece in _FACTS[self.facts](heading, value))
+        _, tag, classes = _CARDS[self.body]
+        title = Tag("strong" if self.facts == "one line" else "h3", self._name(name))
+        return Tag(tag, title, *said, " ", *self._controls(buttons), classes=classes)
+
+    def listing(self, title: str, rows: Sequence[Cells], buttons: Sequence[str]) -> Page:
+        if self.body in _CARDS:
+            body = Tag(_CARDS[self.body][0], *(self._card(row, buttons) for row in rows))
+        else:
+            body = self._table(rows, buttons)
+        return page_of(Tag("body", Tag("nav", Tag("a", "Home", href="/")), Tag("h1", title), body))
+
+    def details(self, row: Cells, buttons: Sequence[str]) -> Page:
+        """One record's own page."""
+        if self.body in _CARDS and self.facts != "classes alone":
+            body = Tag("div", *(piece for pair in row.items() for piece in _FACTS[self.facts](*pair)))
+        else:
+            body = Tag("table", *(Tag("tr", Tag("th", h, role="rowheader"), Tag("td", v)) for h, v in row.items()))
+        name, back = next(iter(row.values())), Tag("p", Tag("a", "Back to the list", href="./"))
+        page = Tag("body", Tag("h1", name), body, Tag("form", *self._controls(buttons)), back)
+        return page_of(page, f"http://desk.test/?open={name}")
+
+
+MARKUPS = (
+    *(
+        Markup(body, "", control, linked)
+        for body, control, linked in product(("table", "grid"), ("button", "a"), (False, True))
+    ),
+    *(
+        Markup(body, facts, control, control == "a")
+        for body, facts, control in product(_CARDS, _FACTS, ("button", "a"))
+    ),
+)

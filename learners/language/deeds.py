@@ -1,0 +1,137 @@
+"""A lesson's deeds in the order that they were said, each with the tests that govern it, whichever cell has those."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dsl.meanings import FUNCTION_WORDS
+from learners.language.clauses import Sentence, Span
+
+SURELY_IDLE = 0.9
+_ACROSS = 0.02
+MARKERS = ("find", "pages", "again", "seek")  # verbs that say something of other deeds
+
+
+@dataclass(eq=False)
+class Deed:
+    """`span` has its own words, and `tests` the words that may restrict it, even those inside it."""
+
+    span: Span
+    tests: list[Span] = field(default_factory=list)
+    pointers: list[Deed] = field(default_factory=list)  # earlier words that only said what it is about
+    again: bool = False  # whether later words say to do the same for the rest
+    pages: bool = False  # whether they say to go through all the pages
+    enters: bool = False  # whether a text was typed or chosen for it
+    opening: Span | None = None  # the sentence's first words, where they say where all its deeds are done
+
+    @property
+    def cell(self) -> int:
+        return self.span.sentence.cell
+
+    @property
+    def verb(self) -> str:
+        return self.span.best("verb")
+
+    @property
+    def link(self) -> str:
+        return (self.pointers[0] if self.pointers and self.pointers[0].link != "new" else self).span.best("link")
+
+    @property
+    def each(self) -> float:
+        """How likely it is to be meant for every one of a set."""
+        return max(float(self.again), *(one.span.p("quantity", "each") for one in (self, *self.pointers)))
+
+    @property
+    def repeats(self) -> bool:
+        return self.span.p("quantity", "repeat") > 0.5 or any(test.best("mode") == "until" for test in self.tests)
+
+    @property
+    def provisos(self) -> list[Span]:
+        return [
+            test
+            for test in self.tests
+            if not (self.enters and test.best("kind") == "worked" and test.best("mode") == "if")
+        ]
+
+    @property
+    def sure_provisos(self) -> list[Span]:
+        return [test for test in self.provisos if test.surest("test") > 0.5]
+
+    def words(self, without: Sequence[Span] = ()) -> str:
+        """What describes its action: its pointers' words and its own, with the tests that stand among them."""
+        texts = []
+        for deed in (*self.pointers, self):
+            span = deed.span
+            for test in (test for test in self.tests if test.sentence is span.sentence and _is_within(test)):
+                span = (
+                    span | test if _nearest(test, [one.span for one in (*self.pointers, self)]) == deed.span else span
+                )
+            span = span | self.opening if self.opening and deed is self else span
+            for test in without:
+                span -= test
+            texts.append(span.text.rstrip("."))
+        return ". ".join(filter(None, texts))
+
+
+def _is_within(test: Span) -> bool:
+    return test.best("place") == "" or test.best("kind") == "worked" or test.surest("test") < 0.5
+
+
+def _apart(one: Span, other: Span) -> int:
+    if one.sentence is not other.sentence or not other.tokens:
+        return 1000
+    return min(abs(a - b) for a in one.tokens for b in other.tokens)
+
+
+def _nearest(test: Span, spans: Sequence[Span]) -> Span:
+    return min(spans, key=lambda span: _apart(test, span))
+
+
+def deeds_in(sentence: Sentence, *, shown: bool) -> list[Deed]:
+    """Words that are not surely idle go to the nearest deed. A cell with actions has a deed, whatever its words."""
+    spans = list(sentence.deeds)
+    tested = {k for test in sentence.tests for k in test.tokens if test.surest("test") > 0.5}
+    loose = [k for k in range(len(sentence.tokens)) if k not in tested]
+    if not spans:
+        return [Deed(sentence.span(loose))] if shown else []
+    idle, taken = sentence.chance("role", "idle"), {k for span in spans for k in span.tokens}
+    for k in (k for k in loose if k not in taken and idle[k] < SURELY_IDLE):
+        at = spans.index(_nearest(sentence.span([k]), spans))
+        spans[at] |= sentence.span([k])
+    first = spans[0].tokens
+    comma = next(
+        (
+            n
+            for n, k in enumerate(first[:-1])
+            if sentence.tokens[k][0] == "," or (k + 1 < first[n + 1] and sentence.tokens[k + 1][0] == ",")
+        ),
+        None,
+    )
+    opening = (
+        sentence.span(first[: comma + 1])
+        if comma and first[0] == 0 and sentence.tokens[0][0].lower() in FUNCTION_WORDS | {"under", "inside"}
+        else None
+    )
+    return [Deed(span, opening=opening) for span in spans]
+
+
+def attach(sentences: Sequence[Sentence], deeds: Sequence[Deed]) -> list[Span]:
+    """Give each test to the deed that it is likeliest to govern. Gives the tests that have none."""
+    order = {id(sentence): k for k, sentence in enumerate(sentences)}
+
+    def at(span: Span) -> tuple[int, int]:
+        return order[id(span.sentence)], span.tokens[0] if span.tokens else 0
+
+    for sentence in sentences if deeds else ():
+        for test in sentence.tests:
+            before = [deed for deed in deeds if at(deed.span) < at(test)][-1:]
+            after = [deed for deed in deeds if at(deed.span) >= at(test)][:1]
+            near = min((*before, *after), key=lambda deed: _apart(test, deed.span))
+            beside = [near] if _apart(test, near.span) < 1000 else []
+            chances, ways = test.chances("place"), {"": beside, "<": before, ">": after}
+            # A sentence that has a deed of its own seldom ends with a proviso for the next one's.
+            chances[">"] *= _ACROSS if beside and after and after[0].span.sentence is not sentence else 1.0
+            chances["<"] *= _ACROSS if beside and before and before[0].span.sentence is not sentence else 1.0
+            ways[max((way for way in ways if ways[way]), key=chances.__getitem__)][0].tests.append(test)
+    return [] if deeds else [test for sentence in sentences for test in sentence.tests]

@@ -1,0 +1,52 @@
+"""The numbers, dates and spans of time that some words give. English has a closed class of words for these."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from dsl import quantities
+from dsl.meanings import CARDINALS, ORDINALS
+from dsl.text import TOKEN, stem, words
+
+_UNITS = dict(zip(CARDINALS, range(13), strict=True)) | {"nil": 0, "single": 1, "once": 1, "twice": 2, "couple": 2}
+_UNITS |= dict(zip("thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(), range(13, 20), strict=True))
+_UNITS |= dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "grand": 1000, "million": 10**6}
+_DAYS = {"day": 1, "week": 7, "wk": 7, "fortnight": 14, "month": 30, "quarter": 90, "year": 365}
+_RANGE = re.compile(r"(?<=\d)[-–](?=\D?\d)")
+
+
+def numbers(text: str) -> list[str]:
+    """In digits, as "1500" for "£1,500", "1.5k" and "fifteen hundred"."""
+    found: list[float] = []
+    text = quantities.DATE.sub(lambda date: date[0] if date[0].isalpha() else " ", text)
+    spelling = False
+    for token in TOKEN.findall(_RANGE.sub(" ", text)):
+        if any(map(str.isdigit, token)) and (size := quantities.amount(token)) is not None:
+            found, spelling = [*found, size], True
+        for word in words(token) if not any(map(str.isdigit, token)) else ():
+            if word in _SCALES:
+                found.append((found.pop() if spelling else 1) * _SCALES[word])
+            elif word in _UNITS:
+                adds = spelling and found[-1] >= 20 and found[-1] % 10 == 0
+                found.append(_UNITS[word] + (found.pop() if adds else 0))
+            spelling = word in _SCALES or word in _UNITS
+    return list(dict.fromkeys(map(quantities.spell_number, found)))
+
+
+def dates(text: str) -> list[str]:
+    return [found[0] for found in quantities.DATE.finditer(text) if found[0].lower() != "may"]
+
+
+def days(text: str) -> list[int]:
+    """How many days "30 days", "two weeks" or "a fortnight" is. A bare number may be days too."""
+    counts = [int(number) for number in numbers(text) if number.isdecimal() and int(number) < 4000]
+    units = [_DAYS[stem(word)] for word in words(text) if stem(word) in _DAYS]
+    return list(dict.fromkeys(count * unit for unit in units or [1] for count in counts or [1] * bool(units)))
+
+
+def places(text: str) -> Iterator[int]:
+    """The ranks that some words name: "second", "2nd", "three"."""
+    yield from (ORDINALS.index(word) + 1 for word in words(text) if word in ORDINALS)
+    yield from (int(number) for number in numbers(text) if number.isdecimal() and 0 < int(number) <= 100)
