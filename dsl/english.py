@@ -57,19 +57,18 @@ def outline(task: Task) -> list[str]:
     return list(_lines(task.body, ""))
 
 
-def _lines(nodes: tuple[Node, ...], indent: str) -> Iterator[str]:
+def _lines(nodes: tuple[Node, ...], indent: str, over: Form | None = None) -> Iterator[str]:
+    """The first step of a loop acts on "it", which is `over`."""
     for node in nodes:
         match node:
             case Step():
-                yield indent + (english(node.readings[0].form) if node.readings else f"from the words: {node.words}")
+                said = english(node.readings[0].form) if node.readings else f"from the words: {node.words}"
+                yield indent + (said.replace(english(Form("every", over)), "it") if over else said)
             case ForEach():
                 over, listed = english(node.over), node.over.operator.gives is Type.LIST
-                until = f", until {english(node.until)}" if node.until else ""
+                until = f", until {english(node.until)}" if node.until else ", on every page" * bool(node.more)
                 yield f"{indent}for each {f'of {over}' if listed else noun_phrase(over)}{until}:"
-                yield from _lines(node.body, indent + "  ")
-                if node.more:
-                    yield f"{indent}then go on with:"
-                    yield from _lines(node.more, indent + "  ")
+                yield from _lines(node.body, indent + "  ", None if listed else node.over)
             case Until():
                 yield f"{indent}until {english(node.condition)}:"
                 yield from _lines(node.body, indent + "  ")

@@ -102,7 +102,6 @@ class Stop(Record, frozen=True, tag="stop"):
     cells: tuple[int, ...]
     reason: str
     words: str = ""  # the words that are unexplained, if that is why
-    offers: tuple[Reading, ...] = ()  # the conditions that they might be
 
 
 Node = Step | ForEach | Until | If | Stop

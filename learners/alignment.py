@@ -137,7 +137,9 @@ def aligned(cells: Sequence[Cell]) -> list[tuple[str, Shown]]:
 
 def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
     sentences = [Sentence(reword(cell.sentence), names_in(_around(cells, k)), cell.id) for k, cell in enumerate(cells)]
-    said = [deeds_in(one, shown=bool(cell.shown or cell.advice)) for one, cell in zip(sentences, cells, strict=True)]
+    said = [
+        deeds_in(one, shown=bool(cell.shown or _is_advised(cell))) for one, cell in zip(sentences, cells, strict=True)
+    ]
     stray = attach(
         sentences, [deed for deeds in said for deed in deeds if deed.span.tokens or deed.span.sentence.tests]
     )
@@ -155,7 +157,7 @@ def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
             order += [*(deed for deed in waiting[:reached] if deed in unshown), (cell, position)]
             waiting = waiting[reached:]
         order += [deed for deed in waiting if deed in unshown]
-    advised = {cell.id for cell in cells if cell.advice and not cell.shown}
+    advised = {cell.id for cell in cells if _is_advised(cell) and not cell.shown}
     kept = [
         one
         for k, one in enumerate(order)
@@ -165,6 +167,10 @@ def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
 
 
 Owners = dict[int, list[Deed]]  # by the id of a demonstrated action
+
+
+def _is_advised(cell: Cell) -> bool:
+    return any(advice.is_for_a_step for advice in cell.advice.values())
 
 
 def _settle(deeds: Sequence[Deed], shown: Shown) -> None:

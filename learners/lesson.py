@@ -34,6 +34,11 @@ class Advice:
     # By the words of the cell that they are about: the condition that those stand for, or None if they are idle.
     meant: tuple[tuple[str, Form | None], ...] = ()
     inside: bool | None = None  # whether it belongs to the loop or branch before it
+    repeated: bool | None = None  # whether it is done for every one of a set
+
+    @property
+    def is_for_a_step(self) -> bool:
+        return bool(self.pinned or self.rejected or self.examples)
 
 
 @dataclass(frozen=True)

@@ -276,7 +276,7 @@ class _Search:
         def place(form: Form) -> tuple[int, str]:
             return (_ORDER.index(form.op) if form.op in _ORDER else len(_ORDER) + form.operator.relation, str(form))
 
-        parts = sorted(draft.parts, key=place)
+        parts = sorted((part for part in draft.parts if part.op != "all" or not self.given), key=place)
         # A request may leave out the second of two such conditions.
         pair = {"starts", "ends"} <= {part.op for part in parts}
         return both(*(Form("if_given", part) if pair and part.op == "ends" else part for part in parts), *self.given)

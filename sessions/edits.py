@@ -111,7 +111,7 @@ def rescened(session: Session, corrected: str = "") -> Session:
 def _in_scene(shown: Shown, request: str, values: Mapping[str, str]) -> Shown:
     if (shown.scene.request, shown.scene.values) == (request, values):
         return shown
-    return replace(shown, scene=Scene(shown.scene.page, request, values))
+    return replace(shown, scene=Scene(shown.scene.page, request, values, today=shown.scene.today))
 
 
 def _with_only(cell: Cell, positions: Sequence[int]) -> Cell:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from functools import cache, cached_property
 from typing import Annotated, Literal, overload
 
 from msgspec import DecodeError, Meta
 from msgspec.structs import replace
 
+from dsl import clock
 from dsl.actions import Action, Named, Verb
 from dsl.expectations import Says
 from dsl.forms import Form, Scene
@@ -39,6 +41,7 @@ class ShownRecord(Record, frozen=True):
     saved: bool = False
     request: str = ""
     values: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
+    today: date | None = None
     detail: Position | None = None  # in a file: the place of the rest of it, in the private part
 
 
@@ -49,6 +52,9 @@ class AdviceRecord(Record, frozen=True):
     examples: tuple[ShownRecord, ...] = ()
     added: tuple[Says, ...] = ()
     waived: tuple[str, ...] = ()
+    meant: tuple[tuple[str, Form | None], ...] = ()
+    inside: bool | None = None
+    repeated: bool | None = None
 
 
 class CellRecord(Record, frozen=True):
@@ -131,6 +137,7 @@ def _cell_records(session: Session, pages: dict[str, PageRecord]) -> list[CellRe
                 saved=one.saved,
                 request=one.scene.request,
                 values=dict(one.scene.values),
+                today=one.scene.today,
                 **vars(one.action),
             )
             for one in shown
@@ -145,6 +152,9 @@ def _cell_records(session: Session, pages: dict[str, PageRecord]) -> list[CellRe
                 actions(said.examples),
                 said.added,
                 tuple(sorted(said.waived)),
+                said.meant,
+                said.inside,
+                said.repeated,
             )
             for position, said in sorted(cell.advice.items())
         )
@@ -226,7 +236,7 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
     def actions(records: Iterable[ShownRecord]) -> tuple[Shown, ...]:
         return tuple(
             Shown(
-                Scene(page(one.page), one.request, one.values),
+                Scene(page(one.page), one.request, one.values, today=one.today or clock.today()),
                 Action(one.verb, one.target, one.text, one.onto, one.checked, one.attribute, one.given, one.got),
                 None if one.after is None else page(one.after),
                 one.sent,
@@ -238,7 +248,14 @@ def _cells(record: SessionRecord) -> tuple[Cell, ...]:
     def advice(cell: CellRecord) -> dict[int, Advice]:
         return {
             said.action: Advice(
-                said.pinned, frozenset(said.rejected), actions(said.examples), said.added, frozenset(said.waived)
+                said.pinned,
+                frozenset(said.rejected),
+                actions(said.examples),
+                said.added,
+                frozenset(said.waived),
+                said.meant,
+                said.inside,
+                said.repeated,
             )
             for said in cell.advice
         }

@@ -37,6 +37,8 @@ def as_lesson(session: Session) -> str:
     lines += [_command("input", name, values.get(name, value)) for name, value in session.inputs.items()]
     lines += [_command("secret", name) for name in session.secrets]
     lines += [line for cell in session.cells for line in _cell(cell)]
+    meant = [pair for cell in session.cells for said in cell.advice.values() for pair in said.meant]
+    lines += [f"/provided {form}" if form else f"/waive {words}" for words, form in meant]
     if placeholder("")[0] in "".join(lines):
         lines.insert(
             1, f"# Secrets are not kept. {placeholder('name')} stands for the value that `/secret name` gives."
@@ -58,6 +60,8 @@ def _cell(cell: Cell) -> Iterator[str]:
         yield from (f"/reject {form}" for form in sorted(said.rejected, key=str))
         if said.pinned:
             yield f"/pin {said.pinned}"
+        if said.inside is not None:
+            yield "/inside" if said.inside else "/outside"
 
 
 def _action(shown: Shown) -> str:

@@ -234,7 +234,7 @@ def _(sought: Sought) -> Arguments:
         yield (Form("looks", "item"),)
 
 
-@operator("picture", (WORD,), E, "icon with the same drawing", "icon picture symbol image", cost=2.0)
+@operator("picture", (WORD,), E, "icon that was shown", "icon picture symbol image", cost=2.0)
 def _picture(scene: Scene, fingerprint: str) -> Mask:
     """The elements that show a drawing or image with this fingerprint."""
     return lift(scene.page, scene.page.among("picture", fingerprint))

@@ -56,17 +56,16 @@ def _tables_with(scene: Scene, headings: set[str]) -> list[Table]:
     return [table for table in tables if all(table.position(name) is not None for name in wanted)]
 
 
-def _relative(condition: str) -> str:
-    return f"whose {condition[4:]}" if condition.startswith("its ") else f"where {condition}"
+def _whose(condition: str) -> str:
+    said = f"whose {condition[4:]}" if condition.startswith("its ") else f"where {condition}"
+    return said.replace(" and its ", " and whose ").replace(" or its ", " or whose ")
 
 
 @operator(
     "where",
     (TRUTH,),
     E,
-    lambda condition: (
-        "in a row " + _relative(condition).replace(" and its ", " and whose ").replace(" or its ", " or whose ")
-    ),
+    lambda condition: f"in a row {_whose(condition)}",
     "whose which that with",
     cost=0.5,
     lazy=True,
@@ -88,7 +87,8 @@ def _where(scene: Scene, condition: Form) -> Mask:
 
 def _about_it(subject: str, condition: str) -> str:
     row = subject.partition("in the row with ")[2]
-    return f"{condition} (in the row with {row})" if row and row != "that one" else condition
+    row = row or ("" if subject == "that one" or "in that row" in subject else subject)
+    return f"the row with {row.partition(' in the “')[0]} is one {_whose(condition)}" if row else condition
 
 
 @operator("about", (E, TRUTH), TRUTH, _about_it, cost=0.0, lazy=True)

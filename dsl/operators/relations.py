@@ -33,7 +33,7 @@ def _things_in(page: Page, outer: int, but: int) -> list[int]:
     "same_row",
     (E,),
     E,
-    "in the row with {0}",
+    lambda anchor: "in that row" if anchor == "that one" else f"in the row with {anchor}",
     "row line same next beside whose its their for",
     relation=True,
     lazy=True,

@@ -19,13 +19,13 @@ _PLACES = dict(enumerate(ORDINALS[:4], 1)) | {-1: "last final"}
 _ORDINAL = re.compile(rf"\b(?:\d+(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b", re.IGNORECASE)
 
 
-def _place(k: str) -> str:
+def place_in_english(k: str) -> str:
     return "last" if k == "-1" else ORDINALS[int(k) - 1] if 0 < int(k) <= len(ORDINALS) else f"no. {k}"
 
 
 def _pick(found: Sequence[str], k: int, what: str) -> str:
     if not 0 < abs(k) <= len(found):
-        raise NoValue(f"the request has no {_place(str(k))} {what}")
+        raise NoValue(f"the request has no {place_in_english(str(k))} {what}")
     return found[k - 1 if k > 0 else k]
 
 
@@ -80,7 +80,7 @@ def spans_of(scene: Scene, text: str) -> list[Form]:
     "quoted",
     (INTEGER,),
     TEXT,
-    lambda k: f"the {_place(k)} quoted text of the request",
+    lambda k: f"the {place_in_english(k)} quoted text of the request",
     "quoted quotes quotation marks given",
     cost=1.5,
 )
@@ -99,7 +99,13 @@ def _words(request: str) -> list[re.Match[str]]:
 
 
 @operator(
-    "word_at", (INTEGER,), TEXT, lambda k: f"the {_place(k)} word of the request", "word", cases=_PLACES, cost=7.0
+    "word_at",
+    (INTEGER,),
+    TEXT,
+    lambda k: f"the {place_in_english(k)} word of the request",
+    "word",
+    cases=_PLACES,
+    cost=7.0,
 )
 def _word_at(scene: Scene, k: int) -> str:
     """A word of the request, counted from 1, or back from -1 (the paper's IndexedWord)."""
@@ -136,7 +142,7 @@ _neighbour("after", 1, "AfterWord")
 _neighbour("before", -1, "BeforeWord")
 
 
-@operator("number", (INTEGER,), TEXT, lambda k: f"the {_place(k)} number in the request", "number", cost=3.0)
+@operator("number", (INTEGER,), TEXT, lambda k: f"the {place_in_english(k)} number in the request", "number", cost=3.0)
 def _number(scene: Scene, k: int) -> str:
     """A number in the request, counted from 1."""
     return _pick(spans.NUMBER.findall(scene.request), k, "number")

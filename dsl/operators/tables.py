@@ -43,6 +43,10 @@ def hop_number(scene: Scene, rows: Rows, column: str) -> tuple[str, ...]:
     return tuple([spell_number(n) for i in rows.indices if (n := numbers[i]) is not None])
 
 
+def _extreme_in_english(end: str) -> Callable[[str, str], str]:
+    return lambda rows, column: f"the row with the {end} {column}" + ("" if rows == "the rows" else f", of {rows}")
+
+
 def _extreme(rows: Rows, column: str, pick: Callable[[list[float]], float]) -> Rows:
     sizes = rows.table.column(column).sizes
     known = [size for i in rows.indices if (size := sizes[i]) is not None]
@@ -52,13 +56,13 @@ def _extreme(rows: Rows, column: str, pick: Callable[[list[float]], float]) -> R
     return Rows(rows.table, tuple([i for i in rows.indices if sizes[i] == best]))
 
 
-@operator("argmax", COLUMN, ROWS, "the highest {1} among {0}", MOST)
+@operator("argmax", COLUMN, ROWS, _extreme_in_english("highest"), MOST)
 def argmax(scene: Scene, rows: Rows, column: str) -> Rows:
     """The rows with the highest number, latest date or longest duration in a column."""
     return _extreme(rows, column, max)
 
 
-@operator("argmin", COLUMN, ROWS, "the lowest {1} among {0}", LEAST)
+@operator("argmin", COLUMN, ROWS, _extreme_in_english("lowest"), LEAST)
 def argmin(scene: Scene, rows: Rows, column: str) -> Rows:
     """The rows with the lowest number, earliest date or shortest duration in a column."""
     return _extreme(rows, column, min)

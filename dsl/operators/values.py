@@ -12,7 +12,7 @@ from dsl.forms import Form, Scene, Type, inverse, operator
 from dsl.inverse import Sought, known, sources
 from dsl.meanings import ORDINALS
 from dsl.operators.appearance import asked_looks
-from dsl.operators.request import positions_in, spans_of
+from dsl.operators.request import place_in_english, positions_in, spans_of
 from dsl.operators.sets import noun_phrase, position, preferred
 from dsl.page import Mask
 from dsl.spans import NUMBER
@@ -163,7 +163,15 @@ def _longer(sought: Sought) -> Iterator[tuple[Form, str]]:
     )
 
 
-@operator("nth_word", (TEXT, INTEGER), TEXT, "word {1} of {0}", "word name", cases=_PLACES, cost=2.5)
+@operator(
+    "nth_word",
+    (TEXT, INTEGER),
+    TEXT,
+    lambda text, k: f"the {place_in_english(k)} word of {text}",
+    "word name",
+    cases=_PLACES,
+    cost=2.5,
+)
 def _nth_word(scene: Scene, text: str, k: int) -> str:
     """A word of a text, counted from 1, or back from -1, without the punctuation around it."""
     parts = text.split()
@@ -190,7 +198,14 @@ def _(sought: Sought) -> Arguments:
     yield from ((form, place) for form, _ in _longer(sought) for place, _ in positions_in(sought.scene))
 
 
-@operator("prefix", (TEXT, INTEGER), TEXT, "the first {1} characters of {0}", "first letters start few begin", cost=4.5)
+@operator(
+    "prefix",
+    (TEXT, INTEGER),
+    TEXT,
+    lambda text, n: f"the first {'letter' if n == '1' else f'{n} characters'} of {text}",
+    "first letters start few begin",
+    cost=4.5,
+)
 def _prefix(scene: Scene, text: str, length: int) -> str:
     """The start of a text."""
     return text[:length]

@@ -23,6 +23,7 @@ from learners.language.clauses import Span
 from learners.scoring import Model, shipped_model
 
 GROUNDINGS, BEAM, KEPT = 20, 30, 30
+DOUBT = 0.4  # words that are unexplained in so much of the posterior stop a run
 _MOST_TESTS = 6
 
 # By the tagger's kind of test: what it would be here, or None where the step does that anyway.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from dsl import facts, kinship
+from dsl.english import describe
 from dsl.forms import Form, Scene, both
 from dsl.tasks import If, Node, Reading, Stop, Until
 from learners.alignment import Move
@@ -13,7 +14,9 @@ from learners.conditions import Case
 from learners.decide import errands
 from learners.habits import may_commit
 from learners.language.clauses import Span
+from learners.lesson import Advice
 from learners.procedures import described, guards, leaves
+from learners.procedures.choices import Alternative, Weighed
 from learners.procedures.guards import Meaning
 from learners.procedures.parts import Part, Run
 from learners.procedures.passes import is_at_hand
@@ -141,7 +144,7 @@ class Arrangement:
         if part.moves and part.nodes is None and len(part.moves) == len(self.runs) and not self._has_alternative(k):
             if (narrowed := leaves.narrowed(self.learner, part.first, tests)) is not None:
                 self._narrowed[k] = narrowed
-                guards.adopt(self.learner, narrowed, part.first.position)
+                guards.adopt(self.learner, narrowed)
                 return
         tried = []
         for site in self._sites(k, tests):
@@ -349,9 +352,22 @@ class Arrangement:
             )
             needs = bool(part.moves and first.moves) and not is_at_hand(part.first, first.first)
             needs &= not arrives or (guards.in_overlay(part.first) if part.moves else False)
+            if part.moves and part.deed and part.deed is not before.deed and not (needs or returns):
+                self._weigh_place(part, part.deed.span.p("link", "+"))
             if part.link == "anyway" or not (said or needs):
                 return k
         return limit
+
+    def _weigh_place(self, part: Part, within: float) -> None:
+        move, ways = part.first, (("only in that case", within, True), ("either way", 1 - within, False))
+        offered = [
+            Alternative(name, p, answer=Advice(inside=inside))
+            for name, p, inside in sorted(ways, key=lambda way: -way[1])
+        ]
+        weighed = Weighed(
+            move.cells[0], move.position, f"When is this done: {describe(move.action, move.page)}?", offered
+        )
+        self.learner.weighed += [weighed] * (weighed not in self.learner.weighed)
 
     # The nodes
 

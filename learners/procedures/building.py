@@ -13,17 +13,20 @@ from math import log, log1p
 import numpy as np
 from msgspec import structs
 
+from dsl.english import describe
 from dsl.structure import targets
 from dsl.tasks import Chat, ForEach, If, Node, Stop, Task, Until
+from dsl.text import shorten
 from learners.alignment import Move, Script, script
-from learners.language.clauses import Span
 from learners.language.deeds import Deed
-from learners.lesson import Cell
+from learners.language.marks import chat_in
+from learners.lesson import Advice, Cell
 from learners.procedures import described, guards, listing, loops, revealing, steering, switches
 from learners.procedures.branches import Arrangement
+from learners.procedures.choices import Alternative, Weighed
 from learners.procedures.parts import Part, Run
 from learners.procedures.passes import Passes, alike, passes_from, takes_another
-from learners.procedures.steps import Learned, Learner, Weighed
+from learners.procedures.steps import Learned, Learner, uses
 from learners.protocol import Backend
 from learners.scoring import shipped_model
 from learners.vocabulary import heard
@@ -41,7 +44,7 @@ def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
     learner.cells, learner.moves = cells, [line for line in lines if isinstance(line, Move)]
     if not learner.moves:
         nodes = described.from_words(learner, [line for line in lines if isinstance(line, Deed)])
-        return Task(_stops_first(nodes), chat=_chat(learner, said))
+        return _finished(learner, said, nodes)
     first = learner.moves[0]
     nodes = _Builder(learner, lines).body([Run(learner.moves, first.scene)], None, in_pass=False)
     for cell in (cell for cell in cells if cell.advice and not cell.shown):
@@ -56,7 +59,7 @@ def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
         and t.best("mode") != "until"
     ]
     doubts = [guards.unexplained(test) for test in dropped if not any(test.text in words for words in waived)]
-    return Task(_stops_first((*doubts, *nodes)), first.scene.request, chat=_chat(learner, said))
+    return _finished(learner, said, (*doubts, *nodes))
 
 
 def _is_stray(move: Move) -> bool:
@@ -92,29 +95,31 @@ def _stops_first(nodes: Sequence[Node]) -> tuple[Node, ...]:
     return (*stops.values(), *rest)
 
 
-def _chat(learner: Learner, said: Script) -> tuple[Chat, ...]:
-    """The runs of words that no deed or condition has."""
-    deeds = [deed for line in said.lines for deed in (line.deeds if isinstance(line, Move) else [line])]
-    idle = {
-        t
-        for tests, found in learner.conditions.items()
-        for t in tests
-        if not any(set(t.tokens) & set(u.tokens) for u in found[0].used)
-    }
-    found = []
+def _finished(learner: Learner, said: Script, nodes: Sequence[Node]) -> Task:
+    body = _stops_first(nodes)
+    doubted = {stop.words: stop.cells[0] for stop in body if isinstance(stop, Stop) and stop.words}
+    learner.weighed[:] = [
+        one
+        for one in learner.weighed
+        if not one.stops or any(shorten(words, 40).rstrip("…") in one.question for words in doubted)
+    ]
+    for words, cell in doubted.items():
+        if not any(one.stops and shorten(words, 40).rstrip("…") in one.question for one in learner.weighed):
+            waiver = Alternative("nothing: that is only a remark", 1.0, answer=Advice(meant=((words, None),)))
+            learner.weighed.append(Weighed(cell, 0, f"What is meant by “{shorten(words, 100)}”?", [waiver], True))
+    deeds = [deed for move in said.moves for deed in move.deeds]
+    spans = [one.span for deed in deeds for one in (deed, *deed.pointers)]
     for sentence in said.sentences:
-        spans = (
-            [one.span for deed in deeds for one in (deed, *deed.pointers)]
-            + [t for t in sentence.tests if t not in idle and t.surest("test") > 0.5]
-            + sentence.deeds
-        )
-        taken = {k for span in spans if span.sentence is sentence for k in span.tokens}
-        free = np.array([k for k in range(len(sentence.tokens)) if k not in taken], int)
-        runs: Iterator[Span] = (
-            sentence.span(run.tolist()) for run in np.split(free, np.flatnonzero(np.diff(free) > 1) + 1)
-        )
-        found += [Chat(sentence.cell, run.text.strip(" .")) for run in runs if run.content]
-    return tuple(found)
+        spans += [
+            *sentence.deeds,
+            *(
+                test
+                for test in sentence.tests
+                if test not in learner.idle and (test in learner.used or test.surest("test") > 0.5)
+            ),
+        ]
+    chat = (Chat(sentence.cell, words) for sentence in said.sentences for words in chat_in(sentence, spans))
+    return Task(body, learner.moves[0].scene.request if learner.moves else "", chat=tuple(chat))
 
 
 @dataclass(frozen=True)
@@ -192,14 +197,23 @@ class _Builder:
         shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
         if len(proposals) > 1:
             first, order = next(iter(left.values()))[0], np.argsort(-scores, kind="stable").tolist()
-            weighed = [(proposals[k].name, shares[k], self.model.shares(proposals[k].features)) for k in order]
-            self.learner.weighed.append(Weighed(first.cells[0], first.position, "how many times it is done", weighed))
+            ways = [
+                Alternative(
+                    one.name, shares[k], self.model.shares(one.features), Advice(repeated=one.nodes is not None)
+                )
+                for k in order
+                if (one := proposals[k])
+            ]
+            question = f"How often is this done: {describe(first.action, first.page)}?"
+            self.learner.weighed.append(Weighed(first.cells[0], first.position, question, ways))
         return proposals[int(scores.argmax())]
 
     def _proposals(self, left: Left) -> Iterator[_Proposal]:
         learner, moves = self.learner, next(iter(left.values()))
         first = moves[0]
         yield _Proposal("once", dict.fromkeys(left, 1), {})
+        if first.advice.repeated is False:
+            return
         untils = (
             steering.calendar,
             steering.counter,
@@ -226,8 +240,9 @@ class _Builder:
         passes = {run: passes_from(theirs, takes_another) for run, theirs in left.items()}
         ordered = sorted(passes.values(), key=lambda one: -len(one.passes))
         before = self._said_before(first) if first.deed and first.deed.link == "else" else []
+        told = bool(first.advice.repeated or (first.advice.pinned and uses(first.advice.pinned, "every")))
         each = max([first.each, *(deed.each for deed in before)])
-        if len(ordered[0].passes) > 1 or each > 0.15 or (first.advice.pinned and "every(" in str(first.advice.pinned)):
+        if len(ordered[0].passes) > 1 or each > 0.15 or told:
             after = (
                 self._unshown.get(_spot(ordered[0].passes[-1][-1]), [])[:1] + self._unshown.get(_spot(first), [])[:1]
             )
@@ -240,7 +255,7 @@ class _Builder:
                     "further passes": log1p(len(ordered[0].passes) - 1),
                 }
                 features |= {
-                    "pinned": float(bool(first.advice.pinned)),
+                    "the person said so": float(told),
                     "passes are unlike": _unlike(ordered[0]),
                     **loop.features,
                 }

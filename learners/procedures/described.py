@@ -16,14 +16,11 @@ from dsl.spans import quoted
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, with_steps
 from learners.alignment import Move
-from learners.conditions import Case, conditions
 from learners.decide import errands, sure
-from learners.language.clauses import Sentence
 from learners.language.deeds import Deed
-from learners.language.mentions import names_in
 from learners.lesson import Advice, Cell
 from learners.prior import is_bound
-from learners.procedures.guards import DOUBT, unexplained
+from learners.procedures.guards import unexplained
 from learners.procedures.steps import Learner, anchors_of, set_of, uses
 from learners.ranking import rank_words
 from learners.sentences import says
@@ -182,15 +179,6 @@ def from_words(learner: Learner, deeds: Sequence[Deed]) -> tuple[Node, ...]:
         else:
             nodes += steps
     return tuple(nodes)
-
-
-def condition_in(text: str, scene: Scene, element: int = -1) -> list[Reading]:
-    """What a sentence's tests mean here, about the record of an element. Nothing if tutor cannot tell."""
-    sentence = Sentence(text, names_in([scene]))
-    tests = [test for test in sentence.tests if test.best("kind") != "worked"] or [sentence.whole]
-    found = [one for one in conditions(tests, [Case(scene, element, "beside")]) if not one.unexplained]
-    mass = sum(one.p for one in found)
-    return [Reading(one.test or Form("exists", Form("all")), one.p / mass) for one in found] if 1 - mass < DOUBT else []
 
 
 def as_shown_later(nodes: Sequence[Node], cell: Cell, learner: Learner) -> list[Node]:

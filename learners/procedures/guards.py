@@ -14,17 +14,20 @@ from dsl.tasks import Reading, Stop
 from dsl.text import includes, shorten
 from learners.alignment import Move
 from learners.conditions import Case, Condition, conditions
-from learners.conditions.search import Specials
+from learners.conditions.drafts import ALWAYS
+from learners.conditions.search import DOUBT, Specials
 from learners.habits import may_commit
 from learners.language.clauses import Span
+from learners.lesson import Advice
 from learners.prior import is_bound
-from learners.procedures.steps import Learner, Weighed, set_of, strongest
+from learners.procedures.choices import Alternative, Weighed
+from learners.procedures.steps import Learner, set_of, strongest
 from learners.scoring import shipped_model
 from learners.sentences import echoes
 
 OVERLAY = Form("overlay")
-DOUBT = 0.4  # words that are unexplained in so much of the posterior stop a run
-_OFFERS = 4
+_OFFERS = 6
+_A_REMARK = "nothing: that is only a remark"
 
 
 @dataclass(frozen=True)
@@ -47,24 +50,22 @@ class Meaning:
 
     def readings(self, subject: Form | None = None) -> tuple[Reading, ...]:
         """As truths, about the record of `subject` if there is one."""
-        always = Form("exists", Form("all"))
-        truths = ((one.test or always, one.p) for one in self.found)
+        truths = ((one.test or ALWAYS, one.p) for one in self.found)
         return strongest(
             (Form("about", subject, form) if subject and _on_record(form) else form, p) for form, p in truths
         )
 
     def stops(self) -> tuple[Stop, ...]:
-        offers = tuple(reading for reading in strongest((one.test, one.p) for one in self.found if one.test))[:_OFFERS]
-        return tuple(unexplained(span, offers) for span in self.unexplained or self.tests[:1])
+        return tuple(map(unexplained, self.unexplained or self.tests[:1]))
 
 
 def _on_record(form: Form) -> bool:
     return any(part.op in ("value", "statement") for part in form.walk())
 
 
-def unexplained(span: Span, offers: tuple[Reading, ...] = ()) -> Stop:
+def unexplained(span: Span) -> Stop:
     reason = f"tutor cannot express “{shorten(span.text, 100)}”. Say it in the page's words, or waive it."
-    return Stop((span.sentence.cell,), reason, span.text, offers)
+    return Stop((span.sentence.cell,), reason, span.text)
 
 
 def meaning(
@@ -84,7 +85,10 @@ def meaning(
     )
     found = conditions(free, cases, specials, seen=learner.pages, narrows=narrows)
     found = [
-        replace(one, clauses=(*one.clauses, *((form,) for form in forms)), used=(*one.used, *settled)) for one in found
+        replace(
+            one, clauses=(*one.clauses, *((form,) for form in forms)), used=(*one.used, *(settled if forms else ()))
+        )
+        for one in found
     ]
     clear = [one for one in found if not one.unexplained]
     mass = sum(one.p for one in clear)
@@ -94,17 +98,31 @@ def meaning(
     )
 
 
-def adopt(learner: Learner, meant: Meaning, position: int = 0) -> None:
-    """Note that the task stands on this meaning."""
+def adopt(learner: Learner, meant: Meaning) -> None:
+    """Note that the task stands on this meaning, and what else its words might mean."""
     learner.used.update(meant.tests)
-    if meant.tests and meant.found:
-        learner.conditions[meant.tests], model = list(meant.found), shipped_model("conditions")
-        named = ((", ".join(map(english, one.among())) or "no condition", one) for one in meant.found[:6])
-        shown = [(name, one.p * (1 - meant.doubt), model.shares(one.features)) for name, one in named]
-        about = " … ".join(test.text for test in meant.tests)
-        learner.weighed.append(
-            Weighed(meant.tests[0].sentence.cell, position, about, [*shown, ("none of these", meant.doubt, {})])
+    if not meant.tests:
+        return
+    if meant.understood:
+        taken = {(id(span.sentence), k) for span in meant.found[0].used for k in span.tokens}
+        learner.idle.update(
+            test for test in meant.tests if taken.isdisjoint((id(test.sentence), k) for k in test.tokens)
         )
+    said, model = " … ".join(test.text for test in meant.tests), shipped_model("conditions")
+    ways: dict[str, Alternative] = {}
+    for one in (one for one in meant.found if one.among() or meant.understood):
+        name = f"only if {english(one.test)}" if one.test and not one.rank else ", ".join(map(english, one.among()))
+        answer = None if one.rank else Advice(meant=((said, one.test),))
+        way = ways.get(name or _A_REMARK) or Alternative(name or _A_REMARK, 0.0, model.shares(one.features), answer)
+        ways[way.english] = replace(way, p=way.p + one.p * (1 - meant.doubt))
+    blamed = meant.tests if meant.understood else meant.unexplained or meant.tests
+    offered = [*list(ways.values())[:_OFFERS], *([] if meant.understood else [waiver(blamed, meant.doubt)])]
+    question = f"What is meant by “{shorten(' … '.join(test.text for test in blamed), 100)}”?"
+    learner.weighed.append(Weighed(meant.tests[0].sentence.cell, 0, question, offered, not meant.understood))
+
+
+def waiver(spans: Sequence[Span], p: float = 1.0) -> Alternative:
+    return Alternative(_A_REMARK, p, answer=Advice(meant=tuple((span.text, None) for span in spans)))
 
 
 def in_overlay(move: Move) -> bool:

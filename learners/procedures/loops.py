@@ -44,7 +44,7 @@ class Loop:
     def nodes(self, body: Body) -> tuple[Node, ...]:
         first, cells = self.found[0].leads[0], cells_of(move for one in self.found for move in one.moves)
         if self.meant:
-            guards.adopt(self.learner, self.meant, first.position)
+            guards.adopt(self.learner, self.meant)
         passes = [one for found in self.found for one in found.passes]
         if self.lead is None:
             table = facts.rows_around(first.page, first.target)[0].table

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from learners.habits import habits_of
 from learners.language.clauses import Span
 from learners.lesson import Cell
 from learners.prior import is_bound
+from learners.procedures.choices import Weighed
 from learners.protocol import Backend, Candidate
 from learners.ranking import rank_shown
 
@@ -32,16 +33,6 @@ class Learned:
     used: tuple[Span, ...] = ()
 
 
-@dataclass(frozen=True)
-class Weighed:
-    """One choice that was made in building a task, with each alternative's probability and the nats behind it."""
-
-    cell: int
-    position: int
-    about: str
-    alternatives: Sequence[tuple[str, float, Mapping[str, float]]]
-
-
 @dataclass(eq=False)
 class Learner:
     """One lesson being learned."""
@@ -51,10 +42,8 @@ class Learner:
     moves: Sequence[Move] = ()
     # By cell and position: each move as its step was last learned, in any loop's scene and with any group.
     stepped: dict[tuple[int, int], tuple[Move, tuple[int, ...]]] = field(default_factory=dict)
+    idle: set[Span] = field(default_factory=set)  # the tests that were found to ask for nothing
     used: set[Span] = field(default_factory=set)  # the tests that some node accounts for
-    conditions: dict[tuple[Span, ...], list[Condition]] = field(
-        default_factory=dict
-    )  # the readings of each that stands
     weighed: list[Weighed] = field(default_factory=list)
 
     @property

@@ -20,6 +20,7 @@ from learners.questions.beliefs import beliefs
 from learners.questions.copying import imagined_example, with_copy
 from learners.questions.gain import CHOICES, SLIGHT, Aspect, Split, outcome, splits
 from learners.questions.records import Choice, Question
+from learners.questions.shapes import about_shapes
 from learners.questions.variations import variations
 from learners.questions.wording import worded
 from learners.questions.words import about_a_word
@@ -55,7 +56,10 @@ def questions(
     cells: Sequence[Cell], task: Task, backend: Backend, asked: Mapping[str, str], worth: float = 0.0
 ) -> Iterator[Question]:
     """Every question that is still open and would give at least `worth` bits, best first."""
-    found = [(doubt, split) for doubt in _doubts(cells, task, backend) for split in doubt.splits if split.gain >= worth]
+    # Learning again is quick, as each search is remembered, and it gives each move the scene of its loop.
+    learn_by(learner := Learner(backend), cells)
+    yield from (one for one in about_shapes(learner.weighed) if one.gain >= worth and one.key not in asked)
+    found = [(doubt, split) for doubt in _doubts(learner, task) for split in doubt.splits if split.gain >= worth]
     for doubt, split in sorted(found, key=lambda pair: -pair[1].gain):
         # Someone who skips a question does not want it back in other words.
         if any(key.startswith(doubt.topic) and not answer for key, answer in asked.items()):
@@ -69,13 +73,11 @@ def questions(
             yield by_word if by_word and by_word.key not in asked else question
 
 
-def _doubts(cells: Sequence[Cell], task: Task, backend: Backend) -> Iterator[Doubt]:
-    # Learning again is quick, as each search is remembered, and it gives each move the scene of its loop.
-    learn_by(learner := Learner(backend), cells)
+def _doubts(learner: Learner, task: Task) -> Iterator[Doubt]:
     kept = {(step.cells[0], step.shown) for step in task.steps() if step.cells and step.readings}
     for spot, (move, group) in learner.stepped.items():
         if spot in kept and not move.advice.pinned:
-            key = ("doubt", move.shown, move.words, move.advice, backend, group)
+            key = ("doubt", move.shown, move.words, move.advice, learner.backend, group, move.given)
             yield from move.scene.remember(key, partial(_doubts_of, move, learner.candidates(move, group)))
 
 

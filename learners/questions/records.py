@@ -10,7 +10,7 @@ from dsl.errors import TutorError
 from dsl.forms import Form
 from learners.lesson import Advice, Shown
 
-Kind = Literal["element", "reason", "value", "word", "date"]
+Kind = Literal["element", "reason", "value", "word", "date", "shape"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Choice:
     meaning: str = ""  # what it says that the question's word means
     action: Action | None = None  # in a run: what to do now
     example: Shown | None = field(default=None, repr=False, compare=False)  # what it would do on an imagined page
+    advice: Advice | None = field(default=None, repr=False)  # what it says of the task's shape
 
 
 @dataclass(frozen=True)
@@ -45,5 +46,8 @@ def answered(advice: Advice, question: Question, choice: int) -> Advice:
         raise TutorError(f"Answer with a number from 1 to {len(question.choices)}.")
     asked = {form for one in question.choices for form in one.forms}.union(question.others)
     chosen = question.choices[choice]
+    if said := chosen.advice:
+        told = {name: value for name in ("inside", "repeated") if (value := getattr(said, name)) is not None}
+        return replace(advice, meant=(*advice.meant, *said.meant), **told)
     examples = (*advice.examples, chosen.example) if chosen.example else advice.examples
     return replace(advice, rejected=advice.rejected | asked.difference(chosen.forms), examples=examples)

@@ -49,7 +49,7 @@ def _from_lesson(
     from sessions import lessons
     from tutor.teaching.opening import starting_point
     from tutor.teaching.script import parse_lesson, teach_lesson
-    from tutor.teaching.views import summary
+    from tutor.teaching.views import account
 
     lines = parse_lesson(lessons.read(script), str(script))
     session, path = starting_point(url, output, backend)
@@ -58,7 +58,7 @@ def _from_lesson(
     taught = asyncio.run(
         teach_lesson(session, lines, path, source=str(script), headless=headless, storage=storage, login=login)
     )
-    tell("\n".join(summary(taught.session)))
+    tell("\n".join(account(taught.session)))
     for warning in taught.warnings:
         note(f"Warning: {warning}")
     tell(f"Saved {path}." + (f" What it held before is in {taught.backup}." if taught.backup else ""))

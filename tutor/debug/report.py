@@ -25,7 +25,7 @@ def report(session: Session, subjects: Sequence[Subject], backend: Backend, *, e
     parts: list[RenderableType] = [text(f"Backend: {backend.name}")]
     for account in accounts:
         parts += [Rule(), *_evidence(account, every_frame)]
-    parts += [Rule("Sentences and actions"), views.alignment(session, taught(session))]
+    parts += [Rule("Sentences and actions"), views.alignment(session, taught(session)), views.choices(session, backend)]
     if some := next((account for account in accounts if account.ranking.candidates), None):
         parts += [Rule("What the backend has learned"), views.learned(some.evidence(0))]
     return _written(parts)

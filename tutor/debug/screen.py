@@ -193,7 +193,8 @@ class Debugger(Screen[None]):
 
     def _view(self, account: Account, tab: str) -> RenderableType:
         if tab == "alignment":
-            return views.alignment(self._session, self._subjects, account.subject)
+            aligned = views.alignment(self._session, self._subjects, account.subject)
+            return Group(aligned, views.choices(self._session, account.backend))
         if not (count := len(account.ranking.candidates)) or tab == "page":
             return text(f"No reading fits. {account.ranking.reason}")
         reading, held = min(self.reading, count - 1), min(self.held, count - 1)

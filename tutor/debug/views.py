@@ -10,8 +10,9 @@ from rich.text import Text
 
 from dsl.english import describe, english, outline
 from dsl.text import words
-from learners.protocol import Evidence, Frame, Grid
-from sessions.records import cell_records
+from learners.procedures import Learner, learn_by
+from learners.protocol import Backend, Evidence, Frame, Grid
+from sessions.records import cell_records, has_pages
 from sessions.session import Session
 from tutor.debug.grids import HeatMap, table, text
 from tutor.debug.subjects import Account, Subject
@@ -85,6 +86,21 @@ def alignment(session: Session, subjects: Sequence[Subject], chosen: Subject | N
             said = _within(sentences[subject.spot.cell], subject.words)
             made.add_row(text(subject.title, "reverse" if subject is chosen else ""), said, text(action))
     return Group(made, BLANK, Text("The task", "bold"), *map(text, outline(session.task)))
+
+
+def choices(session: Session, backend: Backend) -> RenderableType:
+    """Why this tree beat the others: each choice of a loop, a condition or a step's place, with its nats."""
+    if not has_pages(session):
+        return BLANK
+    learn_by(learner := Learner(backend), session.cells)
+    parts: list[RenderableType] = []
+    for weighed in learner.weighed:
+        made = table("", "", "Weightiest factors, in nats", numbers=(0,))
+        for way in weighed.alternatives[:4]:
+            factors = ", ".join(f"{name} {nats:+.1f}" for name, nats in list(way.shares.items())[:4])
+            made.add_row(f"{way.p:.0%}", text(way.english), text(factors, "dim"))
+        parts += [BLANK, text(weighed.question, "bold"), made]
+    return Group(*parts)
 
 
 def learned(evidence: Evidence) -> RenderableType:

@@ -10,8 +10,8 @@ from dsl.forms import Form, Type
 from dsl.inverse import attempt
 from dsl.structure import overlays
 from dsl.tasks import ForEach, If, Node, Reading, Step, Stop, Task, Until
+from learners.conditions.drafts import condition_in
 from learners.decide import SURE, sure
-from learners.procedures.described import condition_in
 from learners.ranking import sought
 from tutor.replay import errands, loops
 from tutor.replay.outcome import Halt

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,7 +10,10 @@ from typing import TYPE_CHECKING
 from dsl.errors import TutorError
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt
+from dsl.tasks import Stop
 from learners.backends import BACKENDS
+from learners.conditions.drafts import marks_of
+from learners.language.marks import Marks
 from learners.lesson import Advice
 from learners.protocol import Backend, Ranking
 from learners.ranking import NO_ADVICE, agrees, rank_shown, rank_words, votes
@@ -87,6 +91,27 @@ class Readings:
             said = edits.advice(session, *spot)
             said = replace(said, pinned=None if said.pinned == form else said.pinned, rejected=said.rejected | {form})
             await self._notebook.change(edits.advise(session, *spot, said))
+
+    async def settle(self, words: str, form: Form | None) -> None:
+        """Say what some words mean: a condition, or with None, nothing. With no words, it is those that are unexplained."""
+        async with self._teaching.turn("learning"):
+            task, session = await self._notebook.learned(), self._notebook.session
+            stops = [(node.cells[0], node.words) for node in task.body if isinstance(node, Stop) and node.words]
+            meant = [(cell.id, words) for cell in session.cells if words in cell.sentence][-1:] if words else stops
+            if not meant:
+                raise TutorError(f"No step has the words “{words}”." if words else "No words are unexplained.")
+            for cell, phrase in meant[:1] if form else meant:
+                said = edits.advice(session, cell, 0)
+                session = edits.advise(session, cell, 0, replace(said, meant=(*said.meant, (phrase, form))))
+            await self._notebook.change(session)
+
+    async def place(self, spot: Spot, *, inside: bool) -> None:
+        await self._teaching.apply(lambda s: edits.advise(s, *spot, replace(edits.advice(s, *spot), inside=inside)))
+
+    async def marks(self, words: str, target: int | None) -> Marks:
+        """What would become of a draft's words, if its action is on that row of the present page."""
+        scene = self._teaching.scene
+        return await asyncio.to_thread(marks_of, self._teaching.hide(words), scene, -1 if target is None else target)
 
     async def numbered(self, spot: Spot, number: int) -> Form:
         """The form that stands at this place in `at`'s ranking, from 1."""

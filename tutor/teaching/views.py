@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dsl.english import describe, english
+from dsl.english import describe, english, outline
 from dsl.page import Page
 from dsl.structure import caption
 from dsl.tasks import Step, Stop
 from dsl.text import fold
 from learners.decide import SURE
+from learners.language.marks import LEGEND, Marks
 from learners.lesson import Advice, Cell
 from sessions import edits
+from sessions.records import cell_records
 from sessions.session import Session
 from tutor.replay import needs
 from tutor.teaching.notebook import Spot
@@ -89,11 +91,25 @@ def step_at(session: Session, spot: Spot) -> Step | None:
     return next((step for step in session.task.steps() if step.cells[:1] == (spot.cell,) and step.shown == shown), None)
 
 
+def account(session: Session) -> list[str]:
+    """Each sentence with what became of its words, and then the whole task. This needs no pages."""
+    cells = cell_records(session)
+    marks = [Marks.of(session.task, cell.id) for cell in cells]
+    said = [
+        f"{n:>2}  {own.written(cell.sentence) or '(no words)'}"
+        for n, (cell, own) in enumerate(zip(cells, marks, strict=True), 1)
+    ]
+    legend = [f"    {LEGEND}"] if any(own != Marks() for own in marks) else []
+    return [*said, *legend, "", *outline(session.task)]
+
+
 def summary(session: Session) -> list[str]:
     """Each cell with its readings, a line at a time."""
     lines = []
     for cell in cell_views(session):
-        lines.append(f"{cell.number:>2}  {cell.sentence or '(no words)'}{'  (stale)' if cell.stale else ''}")
+        lines.append(
+            f"{cell.number:>2}  {Marks.of(session.task, cell.id).written(cell.sentence) or '(no words)'}{'  (stale)' if cell.stale else ''}"
+        )
         lines += [
             f"    {action.p:>4.0%}  {action.reading}" if action.reading else f"          {action.action}"
             for action in cell.actions

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
+from rich.highlighter import Highlighter
+from rich.text import Text
 from textual import events
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
@@ -14,6 +16,7 @@ from textual.message import Message
 from textual.reactive import Reactive
 from textual.widgets import Input, OptionList
 
+from learners.language.marks import Marks
 from sessions import edits
 from tutor.printing import plain
 from tutor.teaching import Completion, Spot, Teaching, completions
@@ -32,6 +35,19 @@ class Completions(OptionList, can_focus=False):
             self.offered, self.display = offered, bool(offered)
             width = max((len(one.text) for one in offered), default=0) + 2
             self.set_options(Content.assemble(safe(c.text.ljust(width)), safe(c.summary, FAINT)) for c in offered)
+
+
+class Marker(Highlighter):
+    """Shows in the sentence which words are chat, and which are unexplained."""
+
+    marks = Marks()
+
+    def highlight(self, text: Text) -> None:
+        at = 0
+        for piece, kind in self.marks.pieces(text.plain):
+            text.stylize(
+                {"used": "", "chat": "dim italic", "unexplained": "bold underline red"}[kind], at, at := at + len(piece)
+            )
 
 
 class Prompt(Input):
@@ -58,6 +74,7 @@ class Prompt(Input):
             compact=True,
             select_on_focus=False,
         )
+        self.highlighter = self.marker = Marker()
         self._teaching, self._menu = teaching, menu
         self.answers = ""  # the keys that answer the waiting question, when nothing has been typed
 

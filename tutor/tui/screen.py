@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import gc
 from contextlib import suppress
 from functools import partial
@@ -16,8 +17,10 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer, Input, OptionList, Static
 
+from dsl import limits
 from dsl.actions import Action
 from dsl.errors import TutorError
+from learners.language.marks import Marks
 from sessions import edits
 from tutor.latest import Latest
 from tutor.teaching import Change, Spot, Teaching
@@ -36,6 +39,7 @@ from tutor.tui.watcher import NotebookWatcher
 from tutor.widgets.words import safe
 
 _STATUS_LINES = 3
+_PAUSE = 0.2  # seconds
 
 
 def _key(key: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
@@ -73,7 +77,7 @@ class Notebook(Screen[None]):
         self.prompt = Prompt(teaching, self.menu)
         self.header, self.question, self.status = Static(id="header"), Static(id="question"), Static(id="status")
         self.ranking, self.marking = Latest(self._rank), Latest(self._mark_browser)
-        self.drawing = Latest(self._draw)
+        self.drawing, self.hearing = Latest(self._draw), Latest(self._hear)
         self._told: Told | None = None
         self._refused = ""  # a line that failed and was put back, which does not count as typing
         self._marked: object = None
@@ -91,7 +95,7 @@ class Notebook(Screen[None]):
     def on_mount(self) -> None:
         self._unsubscribe = self.teaching.subscribe(self._changed)
         self.teaching.runner.watcher = NotebookWatcher(self.teaching, self.steps)
-        for latest in (self.ranking, self.marking, self.drawing):
+        for latest in (self.ranking, self.marking, self.drawing, self.hearing):
             self.run_worker(latest.serve())
         self._changed(Change.CELLS)
 
@@ -112,7 +116,7 @@ class Notebook(Screen[None]):
     @property
     def idle(self) -> bool:
         """Whether what is on the screen is up to date, with no work waiting."""
-        latest = (self.ranking, self.marking, self.drawing, self.page.laying_out)
+        latest = (self.ranking, self.marking, self.drawing, self.hearing, self.page.laying_out)
         return not (self.desk.pending or self.teaching.busy) and all(one.idle for one in latest)
 
     # Keeping up with the Teaching
@@ -153,7 +157,21 @@ class Notebook(Screen[None]):
             self._advise()
 
         await self.desk.attempt(rank)
+        self.hearing.request()
         self.call_after_refresh(gc.collect, 1)  # between keys, so that it does not fall due in the middle of one
+
+    async def _hear(self) -> None:
+        """Marking takes longer than ranking, so it waits for a pause in the typing."""
+        line, marks = self.prompt.value, Marks()
+        if line.strip() and line[0] not in "/#" and len(line) <= limits.SENTENCE_CHARACTERS:
+            await asyncio.sleep(_PAUSE)
+            if line != self.prompt.value:
+                return
+            chosen = self.actions.chosen
+            marks = await self.teaching.readings.marks(line, chosen.target if chosen else None)
+        if marks != self.prompt.marker.marks:
+            self.prompt.marker.marks = marks
+            self.prompt.refresh()
 
     def _mark(self) -> None:
         self.page.expected = self.actions.chosen

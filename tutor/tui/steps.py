@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar, NamedTuple
@@ -12,6 +13,7 @@ from textual.widgets import OptionList
 
 from dsl.tasks import Step
 from learners.decide import SURE
+from learners.language.marks import Marks
 from sessions import edits
 from tutor.teaching import CellView, Spot
 from tutor.teaching.nesting import Entry, entries
@@ -33,6 +35,15 @@ class _Line(NamedTuple):
     is_action: bool
 
 
+def _marked(sentence: Content, marks: Marks) -> Content:
+    for phrases, style in ((marks.chat, f"not bold italic {FAINT}"), (marks.unexplained, "underline $text-error")):
+        for phrase in phrases:
+            # The sentence has been wrapped, so any space may have become a new line and its margin.
+            if found := re.search(r"\s+".join(map(re.escape, phrase.split())), sentence.plain):
+                sentence = sentence.stylize(style, *found.span())
+    return sentence
+
+
 class Steps(OptionList):
     BORDER_TITLE = "Steps"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -43,6 +54,8 @@ class Steps(OptionList):
         Binding("shift+down,J", "move(1)", show=False),
         Binding("a", "again", show=False),
         Binding("s", "split", show=False),
+        Binding("right,greater_than_sign", "place(True)", show=False),
+        Binding("left,less_than_sign", "place(False)", show=False),
     ]
 
     def __init__(self, desk: Desk) -> None:
@@ -100,6 +113,10 @@ class Steps(OptionList):
         if self._line:
             self._desk.do(partial(move, self._line.spot.cell))
 
+    def action_place(self, inside: bool) -> None:
+        if self._line:
+            self._desk.do(partial(self._teaching.readings.place, self._line.spot, inside=inside))
+
     def action_again(self) -> None:
         self._desk.command("/again")
 
@@ -117,7 +134,8 @@ class Steps(OptionList):
             margin = Content.assemble((f"{cell.number:>{digits}} ", FAINT), self._sign(cell), " ")
             words = (cell.sentence or "(no words yet)") + " (stale)" * cell.stale
             style = "bold" if cell.sentence and not cell.stale else FAINT
-            yield _Line(hanging(margin, words, style, self.size.width - 1), Spot(cell.id), False)
+            marks = Marks.of(self._teaching.session.task, cell.id)
+            yield _Line(_marked(hanging(margin, words, style, self.size.width - 1), marks), Spot(cell.id), False)
             for entry in by_cell[cell.id]:
                 described = entry.step is not None and entry.step.shown is None
                 if not (described and not entry.depth and len(by_cell[cell.id]) == 1):  # it would repeat the sentence

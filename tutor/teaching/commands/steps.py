@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dsl.forms import Form
+from dsl.forms import Form, Type
 from dsl.syntax import parse
 from learners.backends import BACKENDS
 from sessions import edits
@@ -48,6 +48,30 @@ async def _unpin(teaching: Teaching) -> None:
 async def _reject(teaching: Teaching, which: str) -> None:
     """Rule a reading out for good"""
     await teaching.readings.reject(spot_named(teaching), await _form(teaching, which))
+
+
+@reading("waive", "[WORDS…]")
+async def _waive(teaching: Teaching, words: str = "") -> None:
+    """Take some words as a mere remark: by default, all that are unexplained"""
+    await teaching.readings.settle(words, None)
+
+
+@reading("provided", "FORM…")
+async def _provided(teaching: Teaching, form: str) -> None:
+    """Say what the first unexplained words mean, as a condition that you write"""
+    await teaching.readings.settle("", parse(form, Type.TRUTH))
+
+
+@editing("inside", "[STEP]")
+async def _inside(teaching: Teaching, step: str = "") -> None:
+    """Move a step into the loop or branch before it"""
+    await teaching.readings.place(spot_named(teaching, step), inside=True)
+
+
+@editing("outside", "[STEP]")
+async def _outside(teaching: Teaching, step: str = "") -> None:
+    """Move a step out of its loop or branch"""
+    await teaching.readings.place(spot_named(teaching, step), inside=False)
 
 
 @reading("backend", "[BACKEND]")
