@@ -13,6 +13,7 @@ Cells = Mapping[str, str]
 _ROLES = {"a": "link", "button": "button", "tr": "row", "td": "cell", "th": "columnheader", "table": "table"}
 _ROLES |= {"li": "listitem", "ul": "list", "article": "article", "h1": "heading", "h3": "heading", "input": "textbox"}
 _INLINE = frozenset("a button td th span b strong em input label dd".split())
+BACK, NEXT = "Back to the list", "Next"
 _LINE, _LETTER = 24, 8
 
 
@@ -103,12 +104,12 @@ class Markup:
         title = Tag("strong" if self.facts == "one line" else "h3", self._name(name))
         return Tag(tag, title, *said, " ", *self._controls(buttons), classes=classes)
 
-    def listing(self, title: str, rows: Sequence[Cells], buttons: Sequence[str]) -> Page:
-        if self.body in _CARDS:
-            body = Tag(_CARDS[self.body][0], *(self._card(row, buttons) for row in rows))
+    def listing(self, title: str, rows: Sequence[Cells], buttons: Sequence[str], *, more: bool = False) -> Page:
+        if self.body in _CARDS or not rows:
+            body = Tag(_CARDS.get(self.body, ["div"])[0], *(self._card(row, buttons) for row in rows))
         else:
             body = self._table(rows, buttons)
-        return page_of(Tag("body", Tag("nav", Tag("a", "Home", href="/")), Tag("h1", title), body))
+        return page_of(Tag("body", Tag("nav", Tag("a", "Home", href="/")), Tag("h1", title), body, Tag("footer", *[Tag("a", NEXT, href="?next")] * more)))
 
     def details(self, row: Cells, buttons: Sequence[str]) -> Page:
         """One record's own page."""
@@ -116,7 +117,7 @@ class Markup:
             body = Tag("div", *(piece for pair in row.items() for piece in _FACTS[self.facts](*pair)))
         else:
             body = Tag("table", *(Tag("tr", Tag("th", h, role="rowheader"), Tag("td", v)) for h, v in row.items()))
-        name, back = next(iter(row.values())), Tag("p", Tag("a", "Back to the list", href="./"))
+        name, back = next(iter(row.values())), Tag("p", Tag("a", BACK, href="./"))
         page = Tag("body", Tag("h1", name), body, Tag("form", *self._controls(buttons)), back)
         return page_of(page, f"http://desk.test/?open={name}")
 

@@ -1,0 +1,80 @@
+"""Written lessons as whole tasks, taught and replayed on desks that need no browser."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, cast
+from unittest.mock import patch
+
+from dsl.actions import Action
+from dsl.page import Page
+from dsl.tasks import Task
+from learners.curriculum.chores import Desk, desk_for, is_playable
+from learners.curriculum.markup import Written
+from learners.curriculum.pages import Markup
+from learners.curriculum.records import TODAY
+from learners.procedures import learn
+from learners.protocol import Backend
+from tutor.browser import Tab
+from tutor.browser.effects import Effect
+from tutor.replay import Given, run
+
+
+class _DeskTab:
+    """What a replay needs of a tab, on a desk that answers at once."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self.effects = desk, list[Effect]()
+
+    async def observe(self) -> Page:
+        return self._desk.page
+
+    async def perform(self, action: Action, page: Page, **_: object) -> Effect:
+        return Effect(sent=self._desk.perform(action), navigated=action.verb != "read")
+
+    async def _nothing(self, *_: object) -> bool:
+        return False
+
+    changed = quiet = scroll_further = has_timer = has_written = _nothing
+
+    def traffic(self, *_: object) -> Effect:
+        return Effect()
+
+
+@dataclass(frozen=True)
+class Played:
+    lesson: Written
+    markup: Markup
+    task: Task
+    grades: list[str]  # of each run: right, stopped or wrong
+    reasons: list[str]
+
+
+def grade(task: Task, desk: Desk, backend: Backend) -> tuple[str, str]:
+    due = desk.due()
+    with patch.dict(os.environ, TUTOR_TODAY=TODAY.isoformat()):
+        outcome = asyncio.run(run(task, cast(Tab, cast(Any, _DeskTab(desk))), Given(None, values=desk.values), backend))
+    done, work = outcome.status == "done", Counter(desk.work)
+    for name, value in outcome.outputs.items() if done else ():
+        work.update((name, text) for text in ([value] if isinstance(value, str) else value))
+    return "wrong" if work - due or (done and work != due) else "right" if done else "stopped", outcome.reason
+
+
+def played(
+    lessons: Sequence[Written], markups: Sequence[Markup], backend: Backend, runs: int, seed: int, *, words: bool = True
+) -> Iterator[Played]:
+    """Each lesson that a desk can bear out, taught once and replayed on other records."""
+    for number, lesson in enumerate(lessons):
+        random = Random(f"{seed} {number}")
+        markup, style = random.choice(markups), random.randrange(1000)
+        if is_playable(lesson) and (desk := desk_for(lesson, markup, style, random, taught=True)):
+            cells = desk.demonstrated()
+            task = learn(cells if words else [replace(cell, sentence="") for cell in cells], backend)
+            desks = (desk_for(lesson, markup, style, random, taught=False) for _ in range(runs))
+            if graded := [grade(task, one, backend) for one in desks if one]:
+                yield Played(lesson, markup, task, *map(list, zip(*graded, strict=True)))
