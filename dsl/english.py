@@ -65,9 +65,9 @@ def _lines(nodes: tuple[Node, ...], indent: str, over: Form | None = None) -> It
                 said = english(node.readings[0].form) if node.readings else f"from the words: {node.words}"
                 yield indent + (said.replace(english(Form("every", over)), "it") if over else said)
             case ForEach():
-                over, listed = english(node.over), node.over.operator.gives is Type.LIST
+                among, listed = english(node.over), node.over.operator.gives is Type.LIST
                 until = f", until {english(node.until)}" if node.until else ", on every page" * bool(node.more)
-                yield f"{indent}for each {f'of {over}' if listed else noun_phrase(over)}{until}:"
+                yield f"{indent}for each {f'of {among}' if listed else noun_phrase(among)}{until}:"
                 yield from _lines(node.body, indent + "  ", None if listed else node.over)
             case Until():
                 yield f"{indent}until {english(node.condition)}:"

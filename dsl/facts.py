@@ -56,7 +56,8 @@ def _offers(page: Page) -> Mask:
 @derived
 def _shown(page: Page) -> Mask:
     pictured = page.among("role", "img") & (page["name"] != 0)
-    return (((page["text"] != 0) | pictured) & ~_offers(page) | fields(page)) & ~page.has(State.REQUEST)
+    worded: Mask = (page["text"] != 0) | pictured
+    return (worded & ~_offers(page) | fields(page)) & ~page.has(State.REQUEST)
 
 
 def _state_of(page: Page, field: int) -> str:
@@ -178,12 +179,27 @@ def _table(named: Sequence[Sequence[tuple[str, _Run]]], roots: Sequence[int]) ->
     return Table(headers, cells, roots, elements)
 
 
+def _without_offers(page: Page, cards: list[list[_Run]]) -> list[list[_Run]]:
+    """A link with no caption that most cards have offers to do something, as a button would."""
+    links = (
+        {run.text for heading, run in _named(page, runs) if heading.startswith(UNCAPTIONED) and _is_link(page, run)}
+        for runs in cards
+    )
+    counts = Counter(text for own in links for text in own)
+    offers = {text for text, count in counts.items() if count > max(1, len(cards) / 2)}
+    return [[run for run in runs if not (run.text in offers and _is_link(page, run))] for runs in cards]
+
+
+def _is_link(page: Page, run: _Run) -> bool:
+    return page.get("role", run.element) == "link"
+
+
 def _cards(page: Page) -> Iterator[Table]:
     for group in grids.card_groups(page):
         # A card that has lost its buttons is no longer built like the rest, but is still one of them.
         kind, siblings = make(page, group[0]), page.children(max(0, int(page["parent"][group[0]])))
         roots = sorted({*group, *(i for i in siblings if make(page, i) == kind and page["end"][i] > i + 1)})
-        runs = [list(_runs(page, i, int(page["end"][i]))) for i in roots]
+        runs = _without_offers(page, [list(_runs(page, i, int(page["end"][i]))) for i in roots])
         counts = Counter(text for own in runs for text in {run.text for run in own})
         fixed = frozenset(text for text, count in counts.items() if count == len(roots))
         named = [list(_named(page, _with_bare_captions(page, own, fixed if roots[1:] else None))) for own in runs]

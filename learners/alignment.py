@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from dsl.actions import Action
+from dsl.facts import rows_around
 from dsl.forms import OPERATORS, Form, Scene
 from dsl.inverse import known
 from dsl.kinship import counterparts, item_of
@@ -146,6 +147,7 @@ def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
     owners = {
         id(shown): own for cell, deeds in zip(cells, said, strict=True) for shown, own in _spread(deeds, cell.shown)
     }
+    _return_repeats([shown for cell in cells for shown in cell.shown], owners)
     for shown in (shown for cell in cells for shown in cell.shown):
         _settle(owners[id(shown)], shown)
     order: list[tuple[Cell, int] | Deed] = []
@@ -171,6 +173,19 @@ Owners = dict[int, list[Deed]]  # by the id of a demonstrated action
 
 def _is_advised(cell: Cell) -> bool:
     return any(advice.is_for_a_step for advice in cell.advice.values())
+
+
+def _return_repeats(actions: Sequence[Shown], owners: Owners) -> None:
+    """A button that an earlier cell spoke of is still that cell's when it is pressed again under words for another."""
+    firsts: dict[str, Shown] = {}
+    for shown in actions:
+        page, target, deeds = shown.scene.page, shown.action.target, owners[id(shown)]
+        if shown.action.verb != "click" or target is None or not rows_around(page, target):
+            continue
+        first = firsts.setdefault(caption(page, target), shown)
+        spoken_for = any(deed in owners[id(other)] for other in firsts.values() if other is not shown for deed in deeds)
+        if first is not shown and spoken_for and _same_control(first, shown):
+            owners[id(shown)] = owners[id(first)]
 
 
 def _settle(deeds: Sequence[Deed], shown: Shown) -> None:
@@ -280,8 +295,17 @@ def _lines(order: Sequence[tuple[Cell, int] | Deed], owners: Owners) -> list[Mov
         move = Move(ids, position, _words(deeds), cell.sentence, shown, advice, deeds)
         if before:
             move = move.within(current=before.find(move.page), used=used_after(before.scene, before.action))
-        lines.append(before := move)
+        lines.append(before := _without_own_reads(move, [line for line in lines[-8:] if isinstance(line, Move)]))
     return lines
+
+
+def _without_own_reads(move: Move, earlier: Sequence[Move]) -> Move:
+    """What was read of a record is no way to find that record, which may have a namesake."""
+    if not rows_around(move.page, move.target) or move.op not in ("read", "click"):
+        return move
+    item, reads = item_of(move.page, move.target), (one for one in earlier if one.op == "read")
+    own = {one.action.text for one in reads if (row := one.find(move.page)) is not None and move.page.holds(item, row)}
+    return move.within(values={k: v for k, v in move.scene.values.items() if k not in own}) if own else move
 
 
 def _fit(deed: Deed, shown: Shown) -> float:

@@ -101,7 +101,8 @@ def _arithmetic(name: str, combine: Callable[[Decimal, Decimal], Decimal], cues:
 
     def invert(sought: Sought) -> Arguments:
         numbers = _numbers(sought)[:8]
-        pairs = [*permutations(numbers, 2), *((form, number) for form in numbers for number in stated(sought.words))]
+        pairs: list[tuple[Form, Form | str]] = list(permutations(numbers, 2))
+        pairs += [(form, number) for form in numbers for number in stated(sought.words)]
         yield from (
             pair for pair in pairs if name in ("minus", "divided_by") or pair[::-1] not in pairs[: pairs.index(pair)]
         )

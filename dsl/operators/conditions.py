@@ -99,7 +99,7 @@ def _also(scene: Scene, one: bool, other: bool) -> bool:
 
 @operator("as_said", (Type.WORD,), TRUTH, lambda said, *_: f"it is as “{said}” says", "if", more=(Type.WORD,))
 def _as_said(scene: Scene, condition: str, *deed: str) -> bool:
-    """Whether a condition in words holds, of the record that a deed is on. Only a learner can read words, so replay settles this itself."""
+    """Whether a condition in words holds of a deed's record. Only a learner can read words, so replay settles it."""
     raise NoValue(f"“{condition}” names no input, no words of the request and no text on the page")
 
 

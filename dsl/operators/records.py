@@ -93,7 +93,7 @@ def _about_it(subject: str, condition: str) -> str:
 
 @operator("about", (E, TRUTH), TRUTH, _about_it, cost=0.0, lazy=True)
 def _about(scene: Scene, subject: Form, condition: Form) -> bool:
-    """Whether a condition holds for the record of an element, or for one of several. With no element it has no value."""
+    """Whether a condition holds for an element's record, or for one of several. With no element it has no value."""
     if not len(found := members(scene, subject)):
         raise NoValue("the record that it is about is not there")
     return any(scene.about(element).evaluate(condition) for element in found.tolist())
@@ -156,7 +156,8 @@ def _ranking(name: str, end: str, sign: int, several: bool) -> None:
         count, rest = int(place), among.replace("in a row ", "").replace("in the row ", "")
         those = "" if rest == "field" else f", of those {noun_phrase(rest).removeprefix('element ')}"
         if several:
-            return f"in the {(*CARDINALS, count)[min(count, len(CARDINALS))]} rows with the {end} {_spoken(heading)}{those}"
+            many = (*CARDINALS, count)[min(count, len(CARDINALS))]
+            return f"in the {many} rows with the {end} {_spoken(heading)}{those}"
         rank = "" if count == 1 else f"{(*ORDINALS, f'{count}th')[min(count - 1, len(ORDINALS))]} "
         return f"in the row with the {rank}{end} {_spoken(heading)}{those}"
 

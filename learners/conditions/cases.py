@@ -11,6 +11,7 @@ from dsl import facts
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt
 from dsl.page import Page
+from dsl.structure import interactive
 from dsl.tables import Column, Table
 from dsl.text import code_words, words
 
@@ -77,6 +78,9 @@ def subjects(cases: Sequence[Case], seen: Sequence[Page] = ()) -> Iterator[Subje
             if source == "page" and scene.subject and attempt(scene, form) in scene.values.values():
                 continue  # a search box that repeats an input
             texts = list(table.columns[k].texts[:200])
+            elements = [row[k] for row in table.cell_elements if row[k] >= 0]
+            if not named and len({*texts} - {""}) == 1 and interactive(scene.page)[elements].all():
+                continue  # a link that offers the same in every record
             for other in (other for other in tables if other is not table and other.position(heading) is not None):
                 texts += other.column(heading).texts[:200]
             texts += [label for row in table.cell_elements[:1] for label in scene.page.options.get(row[k], ())]

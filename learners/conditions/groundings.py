@@ -77,7 +77,7 @@ class Words:
         if not scene.request:
             self._kinds["present"] += self._kinds["asks"]  # only the page is there to ask anything
         self._denied, self._operand = span.p("negated", "yes"), sentence.chance("operand", "yes")
-        self._numbers, self._dates = figures.numbers(span.text), figures.dates(span.text)
+        self._numbers, self._dates = figures.counts(span.text), figures.dates(span.text)
 
     def _naming(self, kind: str) -> frozenset[int]:
         named = self.span.sentence.features[:, FEATURES.index(kind)]

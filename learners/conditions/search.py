@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from heapq import nlargest
 from math import log1p
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Condition:
     def features(self) -> Features:
         total = Counter[str]()
         for part in self.parts:
-            total.update(part)  # type: ignore[arg-type]
+            total.update(part)
         return dict(total)
 
 
@@ -122,11 +123,9 @@ class _Search:
             self._truths[form] = None if lacking & (self.bits["taken"] | self.bits["not taken"]) else bits
         return self._truths[form]
 
-    def _with(
-        self, condition: Condition, features: Features, score: float | None = None, **changes: object
-    ) -> Condition:
+    def _with(self, condition: Condition, features: Features, score: float | None = None, **changes: Any) -> Condition:
         gain = self.model.score(features) if score is None else score
-        grown = {"parts": (*condition.parts, features), "score": condition.score + gain}
+        grown: dict[str, Any] = {"parts": (*condition.parts, features), "score": condition.score + gain}
         return Condition(**vars(condition) | grown | changes)
 
     def start(self) -> list[Condition]:
@@ -203,9 +202,10 @@ class _Search:
                         clauses=(*one.clauses, (form,)), used=used, passing=passing, passing_last=bits,
                     )  # fmt: skip
                 if one.used and one.clauses:
+                    widened = (*one.clauses[:-1], (*one.clauses[-1], form))
                     yield self._with(
                         one, own | ways["or"], score + prices["or"],
-                        clauses=(*one.clauses[:-1], (*one.clauses[-1], form)), used=used, passing_last=one.passing_last | bits,
+                        clauses=widened, used=used, passing_last=one.passing_last | bits,
                     )  # fmt: skip
 
     def outlook(self, one: Condition) -> float:

@@ -43,13 +43,27 @@ def governed(lesson: Written) -> list[tuple[int, Deed, list[Test]]]:
 def is_playable(lesson: Written) -> bool:
     """Whether a desk can bear a lesson out: it only opens records, presses their buttons and reads their values."""
     desk, deeds = lesson.desk, [deed for deed in lesson.deeds if deed.verb not in _POINTING]
-    known = [d.verb in ("open", "back") or d.name in {"click": desk.buttons, "read": desk.columns}.get(d.verb, ()) for d in deeds]
+    known = [
+        d.verb in ("open", "back") or d.name in {"click": desk.buttons, "read": desk.columns}.get(d.verb, ())
+        for d in deeds
+    ]
     verbs = [deed.verb for deed in deeds]
-    opens = "open" in verbs and verbs.index("open") == 0 and verbs.count("open") == 1 and sum("each" in d.flags for d in deeds[1:]) == 0
+    opens = (
+        "open" in verbs
+        and verbs.index("open") == 0
+        and verbs.count("open") == 1
+        and sum("each" in d.flags for d in deeds[1:]) == 0
+    )
     plain = all(test.subject and not test.flags & {"until", "check"} for test in lesson.tests)
     ranked = sum(test.kind in RANKS for test in lesson.tests)
     works = {"click", "read"} & {*verbs} and ranked <= (len(deeds) == 1 or opens)
-    return bool(all(known) and plain and works and (opens or not {"open", "back"} & {*verbs}) and not any(d.flags & {"any", "repeat"} for d in deeds))
+    return bool(
+        all(known)
+        and plain
+        and works
+        and (opens or not {"open", "back"} & {*verbs})
+        and not any(d.flags & {"any", "repeat"} for d in deeds)
+    )
 
 
 @dataclass
@@ -82,10 +96,16 @@ class Desk:
     @property
     def page(self) -> Page:
         if self._page is None:
-            desk, markup, listed = self.instance.desk, replace(self.markup, linked=self.opens or self.markup.linked), self._listed()
+            desk, markup, listed = (
+                self.instance.desk,
+                replace(self.markup, linked=self.opens or self.markup.linked),
+                self._listed(),
+            )
             if self.view is None:
                 rows = [self.rows[k] for k in listed[: self._size]]
-                page = markup.listing(desk.title, rows, () if self.opens else desk.buttons, more=len(listed) > self._size)
+                page = markup.listing(
+                    desk.title, rows, () if self.opens else desk.buttons, more=len(listed) > self._size
+                )
                 page = replace(page, url=f"{page.url}?page={self.number}")
             else:
                 page = markup.details(self.rows[self.view], desk.buttons)
@@ -95,15 +115,21 @@ class Desk:
     def _record_of(self, element: int) -> int:
         names = (self.rows[k][next(iter(self.rows[k]))] for k in self._listed())
         around = [self.page.text_of(i) for i in (element, *self.page.ancestors(element))]
-        return min(zip(names, self._listed(), strict=True), key=lambda pair: next((n for n, text in enumerate(around) if pair[0] in text), 99))[1]
+        return min(
+            zip(names, self._listed(), strict=True),
+            key=lambda pair: next((n for n, text in enumerate(around) if pair[0] in text), 99),
+        )[1]
 
     def perform(self, action: Action) -> bool:
         """Gives whether that changed a record."""
         if action.verb in ("goto", "back"):
-            self.view, self.number, self._page = None, int((action.text or "=0").rpartition("=")[2]), None
+            self.view, self.number, self._page = None, int((action.text or "").partition("page=")[2] or 0), None
         if action.target is None or action.verb != "click":
             return False
-        name, record = self.page.text_of(action.target), self._record_of(action.target) if self.view is None and self._listed() else self.view
+        name, record = (
+            self.page.text_of(action.target),
+            self._record_of(action.target) if self.view is None and self._listed() else self.view,
+        )
         self._page = None
         if name in self.instance.desk.buttons and record is not None:
             self.work[name, next(iter(self.rows[record].values()))] += 1
@@ -137,11 +163,19 @@ class Desk:
 
     def due(self) -> Work:
         named = ((deed, self.rows[record]) for record, done in self.plan() for _, deed in done)
-        return Counter((d.name, row[d.name if d.verb == "read" else next(iter(row))]) for d, row in named if d.verb in ("click", "read"))
+        return Counter(
+            (d.name, row[d.name if d.verb == "read" else next(iter(row))])
+            for d, row in named
+            if d.verb in ("click", "read")
+        )
 
     def _find(self, record: int, deed: Deed) -> int:
         page, name = self.page, next(iter(self.rows[record].values()))
-        root = 0 if self.view is not None else next(i for t in facts.lists(page) for i in t.row_elements if name in page.text_of(i))
+        root = (
+            0
+            if self.view is not None
+            else next(i for t in facts.lists(page) for i in t.row_elements if name in page.text_of(i))
+        )
         text = {"open": name, "back": BACK, "read": self.rows[record].get(deed.name)}.get(deed.verb, deed.name)
         mask = page.among("text", text or "") & page.subtrees(page.only([root]))
         if deed.verb == "read":
@@ -161,8 +195,12 @@ class Desk:
             sent = self.perform(action)
             shown[cell].append(Shown(scene, action, self.page, sent))
 
-        for record, done in list(self.plan()):
-            for cell, deed in [*done, *[(0, Deed("back"))] * (self.opens and self.subject is None and done[-1][1].verb != "back")]:
+        plan = list(self.plan())
+        if not self.opens and self._size > 9:  # a teacher shows one case after another, each beside its words
+            plan.sort(key=lambda pair: pair[1][0][0])
+        for record, done in plan:
+            returns = self.opens and self.subject is None and done[-1][1].verb != "back"
+            for cell, deed in [*done, *[(0, Deed("back"))] * returns]:
                 reached = max(reached, cell)
                 while self.view is None and record not in self._listed()[: self._size]:
                     show(reached, Action("click", int(self.page.among("text", NEXT).argmax())))
@@ -174,21 +212,35 @@ class Desk:
 def desk_for(lesson: Written, markup: Markup, style: int, random: Random, *, taught: bool) -> Desk | None:
     """The one that is `taught` on has something to do for the first deed, and records to pass over if it is a loop."""
     tests, first = lesson.tests, next(iter(lesson.desk.columns))
-    loops = any("each" in deed.flags or deed.verb == "again" for deed in lesson.deeds) or any(t.kind in RANKS for t in tests)
+    loops = any("each" in deed.flags or deed.verb == "again" for deed in lesson.deeds) or any(
+        t.kind in RANKS for t in tests
+    )
     for _ in range(60):
         instance = records.instance(lesson.desk, tests, random.randint(5, 7) if taught else 10, random)
         used = {name for name in lesson.desk.inputs if any(f"${name}" in (t.subject, t.operand) for t in tests)}
         subject = None if loops else random.randrange(len(instance.rows))
         instance.inputs = {name: value for name, value in instance.inputs.items() if name in used}
         if subject is not None:
-            name = next((n for n, heading in lesson.desk.inputs.items() if heading == first and n not in used), "record")
+            name = next(
+                (n for n, heading in lesson.desk.inputs.items() if heading == first and n not in used), "record"
+            )
             instance.desk = replace(lesson.desk, inputs={**lesson.desk.inputs, name: first})
             instance.inputs[name] = instance.rows[subject][first]
         desk = Desk(lesson, instance, markup, style, subject)
         plan, distinct = list(desk.plan()), len({row[first] for row in desk.rows}) == len(desk.rows)
-        tied = any(test.kind in RANKS and len(plan) != (int(test.operand or 1) if test.kind in ("top", "bottom") else 1) for test in tests)
+        tied = any(
+            test.kind in RANKS and len(plan) != (int(test.operand or 1) if test.kind in ("top", "bottom") else 1)
+            for test in tests
+        )
         blank = any(not text.strip("-—") for name, text in desk.due())
-        whole = bool(plan) and len(plan[0][1]) >= len(desk.deeds) - sum("else" in deed.flags for _, deed, _ in desk.deeds)
-        if distinct and not tied and not blank and (not taught or (whole and any(d.verb in ("click", "read") for _, d in plan[0][1]))):
+        whole = bool(plan) and len(plan[0][1]) >= len(desk.deeds) - sum(
+            "else" in deed.flags for _, deed, _ in desk.deeds
+        )
+        if (
+            distinct
+            and not tied
+            and not blank
+            and (not taught or (whole and any(d.verb in ("click", "read") for _, d in plan[0][1])))
+        ):
             return desk
     return None

@@ -46,7 +46,10 @@ def page_of(root: Tag, url: str = "http://desk.test/") -> Page:
             else:
                 add(child, index)
         x += _LETTER
-        row |= {"width": max(_LETTER, x - row["x"]) if tag.name in _INLINE else 900, "height": y + _LINE - row["y"]}
+        row |= {
+            "width": max(_LETTER, x - int(str(row["x"]))) if tag.name in _INLINE else 900,
+            "height": y + _LINE - row["y"],
+        }
 
     add(root, -1)
     return Page.of(elements, url=url)
@@ -109,7 +112,8 @@ class Markup:
             body = Tag(_CARDS.get(self.body, ["div"])[0], *(self._card(row, buttons) for row in rows))
         else:
             body = self._table(rows, buttons)
-        return page_of(Tag("body", Tag("nav", Tag("a", "Home", href="/")), Tag("h1", title), body, Tag("footer", *[Tag("a", NEXT, href="?next")] * more)))
+        footer = Tag("footer", *[Tag("a", NEXT, href="?next")] * more)
+        return page_of(Tag("body", Tag("nav", Tag("a", "Home", href="/")), Tag("h1", title), body, footer))
 
     def details(self, row: Cells, buttons: Sequence[str]) -> Page:
         """One record's own page."""

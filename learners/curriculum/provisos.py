@@ -15,6 +15,7 @@ from dsl import facts
 from dsl.forms import Form, Scene
 from dsl.inverse import attempt
 from learners.conditions import Case, Condition, conditions
+from learners.conditions.cases import Outcome
 from learners.curriculum import records
 from learners.curriculum.fitting import Choice
 from learners.curriculum.markup import Test, Written
@@ -124,13 +125,13 @@ def demonstration(lesson: Written, markup: Markup, random: Random) -> Demonstrat
         taken = chosen
     else:
         taken = chosen[: random.randint(1, 2)] if way < 0.97 else [target]
-    outcomes = (
+    outcomes: Iterator[Outcome] = (
         "taken" if k in taken else "beside" if not loops else "passed over" if k < max(taken) else "not reached"
         for k in range(len(elements))
     )
     return replace(
         shown, cases=[Case(scene, element, outcome) for element, outcome in zip(elements, outcomes, strict=True)]
-    )  # type: ignore[arg-type]
+    )
 
 
 def readings(shown: Demonstration, tagger: Tagger, model: Model, random: Random) -> list[Condition] | None:

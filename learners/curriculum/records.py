@@ -1,6 +1,6 @@
 """Records for a desk, drawn at random, and what a marked-up test says of them.
 
-Tests are worked out here on typed values, apart from tutor's own language, so that a fault in that cannot pass as right.
+Tests are worked out here on typed values, apart from tutor's own language, so a fault there cannot pass as right.
 """
 
 from __future__ import annotations

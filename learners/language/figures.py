@@ -35,6 +35,11 @@ def numbers(text: str) -> list[str]:
     return list(dict.fromkeys(map(quantities.spell_number, found)))
 
 
+def counts(text: str) -> list[str]:
+    """Where no number is given, an ordinal may stand for one: a "third strike" is a count of 3."""
+    return numbers(text) or [str(ORDINALS.index(word) + 1) for word in words(text) if word in ORDINALS]
+
+
 def dates(text: str) -> list[str]:
     return [found[0] for found in quantities.DATE.finditer(text) if found[0].lower() != "may"]
 

@@ -41,7 +41,10 @@ def _halved(one: Array, other: Array) -> Array:
 _rough_dot = jax.custom_vjp(_halved)
 _rough_dot.defvjp(
     lambda one, other: (_halved(one, other), (one, other)),
-    lambda given, slope: (_halved(slope, given[1].T), _halved(jax.lax.optimization_barrier(given[0].T), slope)),
+    lambda given, slope: (
+        _halved(slope, given[1].T),
+        _halved(jax.lax.optimization_barrier(given[0].T), slope),  # type: ignore[no-untyped-call]
+    ),
 )
 
 

@@ -141,11 +141,11 @@ class Arrangement:
             self._check(k, checks)
         if not (tests := [test for test in tests if test not in checks]):
             return
-        if part.moves and part.nodes is None and len(part.moves) == len(self.runs) and not self._has_alternative(k):
-            if (narrowed := leaves.narrowed(self.learner, part.first, tests)) is not None:
-                self._narrowed[k] = narrowed
-                guards.adopt(self.learner, narrowed)
-                return
+        always = part.nodes is None and len(part.moves) == len(self.runs) and not self._has_alternative(k)
+        if always and (narrowed := leaves.narrowed(self.learner, part.first, tests)) is not None:
+            self._narrowed[k] = narrowed
+            guards.adopt(self.learner, narrowed)
+            return
         tried = []
         for site in self._sites(k, tests):
             tried.append(arm := self._at(site, k, tests))
@@ -186,7 +186,7 @@ class Arrangement:
         if not part.moves:
             replaced = self._chain_before(k)
             return [replaced[0], k] if replaced else [k, *range(k - 1, max(k - 2, -1), -1)]
-        free = [j for j in range(k - 1, max(-1, k - _REACH), -1)]
+        free = list(range(k - 1, max(-1, k - _REACH), -1))
         free = free[
             : next(
                 (
@@ -445,8 +445,13 @@ class Arrangement:
             # An alternative that no condition calls for is only another way to the same end.
             return list(body)
         among = guards.target_set(self.learner, part.first) if part.moves else None
-        absent = (self._scene(run, arm.start) for run in self.runs if run not in part.moves)
-        if among and not tested and not any(scene.evaluate(Form("exists", among)) for scene in absent):
+        idle = ((run, self._scene(run, arm.start)) for run in self.runs if run not in part.moves)
+        absent = (
+            replace(scene, current=item) if (item := self._element(run, arm.start, scene)) >= 0 else scene
+            for run, scene in idle
+        )
+        said = any(deed.sure_provisos for deed in part.deeds if deed.link == "else")
+        if among and not tested and not said and not any(scene.evaluate(Form("exists", among)) for scene in absent):
             return [
                 If(part.cells, Form("exists", among), tuple(body), tuple(node for _, nodes in others for node in nodes))
             ]

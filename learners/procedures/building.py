@@ -25,7 +25,7 @@ from learners.procedures import described, guards, listing, loops, revealing, st
 from learners.procedures.branches import Arrangement
 from learners.procedures.choices import Alternative, Weighed
 from learners.procedures.parts import Part, Run
-from learners.procedures.passes import Passes, alike, passes_from, takes_another
+from learners.procedures.passes import Passes, alike, leading_turns, passes_from, takes_another
 from learners.procedures.steps import Learned, Learner, uses
 from learners.protocol import Backend
 from learners.scoring import shipped_model
@@ -211,6 +211,9 @@ class _Builder:
     def _proposals(self, left: Left) -> Iterator[_Proposal]:
         learner, moves = self.learner, next(iter(left.values()))
         first = moves[0]
+        if leading_turns(moves) and (loops_only := list(self._loops(left))):
+            yield from loops_only
+            return
         yield _Proposal("once", dict.fromkeys(left, 1), {})
         if first.advice.repeated is False:
             return
@@ -237,6 +240,11 @@ class _Builder:
                 for run, theirs in left.items()
             }
             yield _Proposal("for each item of a list", counts, features, partial(build, self.body))
+        yield from self._loops(left)
+
+    def _loops(self, left: Left) -> Iterator[_Proposal]:
+        learner, moves = self.learner, next(iter(left.values()))
+        first = moves[leading_turns(moves)]
         passes = {run: passes_from(theirs, takes_another) for run, theirs in left.items()}
         ordered = sorted(passes.values(), key=lambda one: -len(one.passes))
         before = self._said_before(first) if first.deed and first.deed.link == "else" else []
@@ -304,7 +312,8 @@ def _next_runs(left: Left) -> Left:
     groups: list[dict[Run, Sequence[Move]]] = []
     for run, moves in waiting.items():
         group = next((group for group in groups if alike(next(iter(group.values()))[0], moves[0])), None)
-        groups += [group := {}] if group is None else []
+        if group is None:
+            groups.append(group := {})
         group[run] = moves
 
     def is_early(group: Left) -> bool:

@@ -63,7 +63,7 @@ def step_for(learner: Learner, deed: Deed, form: Form | None = None) -> list[Nod
 def alone(learner: Learner, deed: Deed, scene: Scene, following: Move | None, *, guarded: bool) -> list[Node]:
     """A deed that replaces nothing is a step if it can be done where it was said, and otherwise a doubt."""
     advice = _advice(learner, deed)
-    if _is_waived(learner, deed) or deed.verb in ("seek", "find", "pages", "again", "back") and not advice.pinned:
+    if _is_waived(learner, deed) or (deed.verb in ("seek", "find", "pages", "again", "back") and not advice.pinned):
         return step_for(learner, deed) if deed.verb == "back" and guarded else []
     if deed.verb == "elsewhere" and not advice.pinned:
         return (
@@ -153,7 +153,7 @@ def from_words(learner: Learner, deeds: Sequence[Deed]) -> tuple[Node, ...]:
     nodes: list[Node] = []
     for deed in deeds:
         tests = [test for test in deed.sure_provisos if test.best("place") and test.best("kind") != "already"]
-        steps = (
+        steps: list[Node] = (
             [unexplained(deed.span)]
             if deed.repeats and deed.verb != "seek"
             else step_for(learner, deed)

@@ -47,6 +47,8 @@ def narrowed(learner: Learner, move: Move, tests: Sequence[Span]) -> Meaning | N
     meant = guards.meaning(learner, tests, _rows(move), narrows=True)
     if not meant.understood:
         return None
+    if meant.found[0].rank and not ranks:
+        return None  # the one record that an input names is the highest of its kind by chance
     return meant if meant.found[0].rank or not meant.idle else None
 
 
@@ -97,7 +99,8 @@ def leaf(learner: Learner, part: Part, put: Sequence[Span], meant: Meaning | Non
     if meant is None and move.deed and not move.given and by_chance(learner, move) and not put:
         # The tagger may have missed the very words that say which.
         meant = narrowed(learner, move, [move.deed.span]) if move.deed.span.content and not move.tests else None
-        meant = meant if meant and meant.found and meant.doubt < 0.1 and meant.found[0].among() else None
+        named = any(map(is_bound, anchors_of(learner.best(move))))
+        meant = meant if meant and not named and meant.doubt < 0.1 and meant.found[0].among() else None
     step = learner.step_among(move, meant.found) if meant and meant.found else learner.step(move)
     if isinstance(step, Stop):
         return [step]
@@ -148,7 +151,7 @@ def _is_nuisance(learner: Learner, move: Move, step: Step, earlier: Sequence[Mov
     if move.op != "click" or not guards.in_overlay(move) or after is None or move.find(after) is not None:
         return False
     if before is not None and (
-        before.page.url == move.page.url and move.find(before.page) is None or guards.in_overlay(before)
+        (before.page.url == move.page.url and move.find(before.page) is None) or guards.in_overlay(before)
     ):
         return False
     return bool(learner.later(move)) and not is_bound(step.readings[0].form) and after.url == move.page.url

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from dsl import facts, kinship, spans
-from dsl.forms import Form
+from dsl.forms import Form, both
 from dsl.inverse import attempt, contains, sources
 from dsl.page import State
 from dsl.structure import is_listed, records
@@ -21,8 +22,9 @@ from learners.prior import TEXTUAL, is_bound
 from learners.procedures import guards
 from learners.procedures.copying import with_each_row_s_value
 from learners.procedures.guards import Meaning
+from learners.procedures.leaves import covers
 from learners.procedures.listing import item_text
-from learners.procedures.parts import IN_THAT_RECORD, Body, Run
+from learners.procedures.parts import IN_THAT_RECORD, Body, Part, Run
 from learners.procedures.passes import Passes, alike, is_away
 from learners.procedures.revealing import NEXT_PAGE, one_page_only
 from learners.procedures.steps import Learner, cells_of, made, set_of, tests_of, uses, words_of
@@ -42,20 +44,12 @@ class Loop:
     count: Form | str | None = None
 
     def nodes(self, body: Body) -> tuple[Node, ...]:
-        first, cells = self.found[0].leads[0], cells_of(move for one in self.found for move in one.moves)
+        cells = cells_of(move for one in self.found for move in one.moves)
         if self.meant:
             guards.adopt(self.learner, self.meant)
         passes = [one for found in self.found for one in found.passes]
         if self.lead is None:
-            table = facts.rows_around(first.page, first.target)[0].table
-            named = [name for name in table.headers if not name.startswith(facts.UNCAPTIONED)] or table.headers
-            idle = [
-                Run((), case.scene, case.element, case.outcome)
-                for case in _cases(self.found, any_control=True)
-                if case.outcome != "taken"
-            ]
-            runs = [*(_run(one, 0) for one in passes), *idle]
-            return self._across_pages(ForEach(cells, Form("records", named[0]), body(runs, None), by_record=True))
+            return self._by_cases(body, cells)
         stops = self.meant.stops() if self.meant and not self.meant.understood else ()
         if isinstance(self.lead, Stop) or (over := set_of(self.lead.readings[0].form)) is None:
             return stops or (self.lead,)
@@ -66,8 +60,26 @@ class Loop:
             return (*stops, ForEach(cells, Form("some", over, self.count), nodes))
         return (*stops, *self._across_pages(ForEach(cells, over, nodes)))
 
+    def _by_cases(self, body: Body, cells: tuple[int, ...]) -> tuple[Node, ...]:
+        """A loop over the records themselves, whose body decides what each one gets."""
+        first, cases = self.found[0].leads[0], _cases(self.found, any_control=True)
+        table = facts.rows_around(first.page, first.target)[0].table
+        named = [name for name in table.headers if not name.startswith(facts.UNCAPTIONED)] or table.headers
+        over, stops = Form("records", named[0]), tuple[Stop, ...]()
+        pointed = [test for deed in first.deeds for one in deed.pointers for test in one.sure_provisos]
+        # Where the first case has a test of its own, the words that pointed at the records are for all the cases.
+        if pointed and any(test not in pointed for deed in first.deeds for test in deed.sure_provisos):
+            shown = [case if case.outcome == "taken" else replace(case, outcome="beside") for case in cases]
+            guards.adopt(self.learner, meant := guards.meaning(self.learner, pointed, shown))
+            sets, stops = (meant.found[0].among(), ()) if meant.understood else ([], meant.stops())
+            cases = [case for case in cases if all(contains(case.scene, one, case.element) for one in sets)]
+            over = both(over, *sets)
+        runs = [_run(one, 0) for found in self.found for one in found.passes]
+        runs += [Run((), case.scene, case.element, case.outcome) for case in cases if case.outcome != "taken"]
+        return (*stops, *self._across_pages(ForEach(cells, over, body(runs, None), by_record=True)))
+
     def _across_pages(self, loop: ForEach) -> tuple[Node, ...]:
-        """A list that fitted one page in the lesson may not next time. Ticks and typed values would not survive a turn."""
+        """A list that fitted one page in the lesson may not next time. Ticks and typed values do not survive a turn."""
         found, first = self.found[0], self.found[0].leads[0]
         said = found.turns or any(
             deed.pages or "pages" in words(deed.words()) for move in found.moves for deed in move.deeds
@@ -131,10 +143,21 @@ def _views(found: Passes) -> list[tuple[Move, list[int]]]:
     return views
 
 
+def _turned_past(found: Passes, views: Sequence[Move]) -> Iterator[Case]:
+    """The records of each page that was turned with nothing done on it."""
+    lead = views[0]
+    for turn in found.turns:
+        if not any(kinship.shows_list(view.page, view.target, turn.page) for view in views):
+            rows = (i for table in facts.lists(turn.page) for i in table.row_elements[:_ROWS])
+            listed = (i for i in rows if kinship.same_list(lead.page, lead.target, turn.page, i))
+            yield from (Case(turn.scene, i, "passed over") for i in listed)
+
+
 def _cases(found: Sequence[Passes], *, any_control: bool = False) -> list[Case]:
-    cases = []
+    cases: list[Case] = []
     for passes in found:
         views = _views(passes)
+        cases += _turned_past(passes, [first for first, _ in views])
         for number, (first, items) in enumerate(views):
             page, ticked = first.page, first.page.has(State.CHECKED) == (first.op == "tick")
             rows = {kinship.item_of(page, i): i for i in kinship.kin(page, first.target, named=not any_control)[::-1]}
@@ -168,11 +191,9 @@ def speculated(learner: Learner, found: Sequence[Passes], alternatives: bool) ->
     if not same or (alternatives and listed):
         return Loop(learner, found, None, None, features | {"has cases": 1.0}) if listed and first.name else None
     group = _group(found[0])
-    if (
-        len(leads) == 1
-        and not (listed or _is_one_of_several(first))
-        or (len(group) < 2 and len(found[0].leads) > 1 and not found[0].turns and not listed)
-    ):
+    lone = len(leads) == 1 and not _is_one_of_several(first)
+    unrelated = len(group) < 2 and len(found[0].leads) > 1 and not found[0].turns
+    if not listed and (lone or unrelated):
         return None
     tests = [test for test in tests_of(leads) if test not in learner.used and test.best("mode") == "if"]
     cases, meant = _cases(found) if listed and not pinned else [], None
@@ -244,9 +265,6 @@ def _lead(learner: Learner, first: Move, group: Sequence[int], meant: Meaning | 
 
 
 def _covered(learner: Learner, first: Move, lead: Step, tests: Sequence[Span]) -> bool:
-    from learners.procedures.leaves import covers
-    from learners.procedures.parts import Part
-
     return covers(learner, Part({Run([first], first.scene): [first]}, first.deeds, (lead,)), tests)
 
 
@@ -295,18 +313,9 @@ def _how_many(found: Passes, tests: Sequence[Span]) -> Form | str | None:
         for test in tests
         if count in figures.places(test.text)
     )
-    positional = any(
-        word in ("first", "top") and count in figures.places(after) for word, after in zip(said, said[1:], strict=False)
-    )
-    return (
-        (given[0] if given else str(count))
-        if positional
-        and not (ranked and "first" not in said)
-        and _group(found) == kinship.kin(first.page, first.target)[:count]
-        or positional
-        and "first" in said
-        else None
-    )
+    leading = {word for word, after in pairwise(said) if count in figures.places(after)}
+    from_top = "top" in leading and not ranked and _group(found) == kinship.kin(first.page, first.target)[:count]
+    return (given[0] if given else str(count)) if "first" in leading or from_top else None
 
 
 def _is_one_of_several(move: Move) -> bool:

@@ -76,20 +76,25 @@ def speaks_on(first: Move, move: Move) -> bool:
     deed = move.deed
     if deed is None or move.cells[0] == first.cells[0] or not move.words or move.words == first.words:
         return True
-    return (
-        deed.span.p("verb", "again", "pages") > 0.15
-        or deed.link == "else"
-        or max(first.each, move.each) > 0.5
-        and not deed.sure_provisos
-    )
+    of_a_set = max(first.each, move.each) > 0.5 and not deed.sure_provisos
+    return deed.span.p("verb", "again", "pages") > 0.15 or deed.link == "else" or of_a_set
+
+
+def leading_turns(moves: Sequence[Move]) -> int:
+    """How many pages were turned before the first of a set, where those pages had none of it."""
+    start = next((k for k, move in enumerate(moves) if not turns_page(move)), 0)
+    lead = moves[start]
+    listed = start > 0 and lead.each > 0.5 and facts.rows_around(lead.page, lead.target)
+    return start if listed and moves[0].deed in (None, lead.deed) else 0
 
 
 def passes_from(moves: Sequence[Move], leads: Callable[[Sequence[Sequence[Move]], Move], bool]) -> Passes:
     """The passes that the first move leads. All that lies between two leads is a pass, but for turns of the page."""
-    found, waiting = Passes([[moves[0]]]), list[Move]()
-    for move in moves[1:]:
+    start = leading_turns(moves)
+    found, waiting = Passes([[moves[start]]], list(moves[:start])), list[Move]()
+    for move in moves[start + 1 :]:
         if leads(found.passes, move):
-            while waiting and turns_page(waiting[-1]) and not turns_page(moves[0]):
+            while waiting and turns_page(waiting[-1]) and not turns_page(moves[start]):
                 found.turns.append(waiting.pop())
             found.passes[-1] += waiting
             found.passes.append([move])
@@ -115,13 +120,9 @@ def _goes_on(found: Passes, move: Move) -> bool:
     lead = this[0]
     if turns_page(move) and not is_away(lead, move):
         return False
-    if (
-        in_same_item(lead, move)
-        and facts.rows_around(move.page, move.target)
-        or _answers(move)
-        or is_away(lead, move)
-        and (not earlier or any(is_away(one[0], other) for one in earlier for other in one[1:]))
-    ):
+    beside = in_same_item(lead, move) and facts.rows_around(move.page, move.target)
+    opens = not earlier or any(is_away(one[0], other) for one in earlier for other in one[1:])
+    if beside or _answers(move) or (opens and is_away(lead, move)):
         return not earlier or not _has_ended(this, earlier) or in_same_item(lead, move)
     if earlier:
         times = [sum(alike(other, move) for other in one[1:]) for one in (this, *earlier)]
@@ -132,11 +133,9 @@ def _goes_on(found: Passes, move: Move) -> bool:
         return move.deed is None or move.deed.again or move.cells[0] == lead.cells[0]
     gathers = lead.op in ("tick", "untick")  # boxes are ticked for one action on them all
     gathers |= bool(facts.rows_around(lead.page, lead.target)) and is_at_hand(move, lead)
-    return (
-        not gathers
-        and move.deed is not None
-        and (move.deed.link in ("+", "else") or move.deed is lead.deed and bool(fields(lead.page)[lead.target]))
-    )
+    if gathers or move.deed is None:
+        return False
+    return move.deed.link in ("+", "else") or (move.deed is lead.deed and bool(fields(lead.page)[lead.target]))
 
 
 def _has_ended(this: Sequence[Move], earlier: Sequence[Sequence[Move]]) -> bool:

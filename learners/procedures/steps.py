@@ -85,7 +85,7 @@ class Learner:
         return Step(move.cells, move.words, readings, move.position, habits_of(move, self.later(move)))
 
     def step_among(self, move: Move, found: Sequence[Condition], group: Sequence[int] = ()) -> Step | Stop:
-        """A step on the records that a condition picks. Each of its readings is crossed with each of the condition's."""
+        """A step on the records that a condition picks. Its readings are crossed with the condition's."""
         best, plain = found[0], move.without(found[0].used)
         step = self.step(replace(plain, given=(*move.given, *best.among())), group)
         if isinstance(step, Stop) or move.advice.pinned:

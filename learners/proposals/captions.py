@@ -62,7 +62,7 @@ def _echoes(said: Said, phrase: Phrase) -> Iterator[Echo]:
         unsaid >= 1
         and words(phrase.text)
         and phrase.op in ("text", "label")
-        and bits & said.content
+        and as_bits(pairs[j] for j in run) & said.content
         and run[-1] - run[0] < len(run)
     ):
         spoken = as_bits(pairs[j] for j in run)

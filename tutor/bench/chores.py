@@ -15,8 +15,9 @@ from dsl.actions import Action
 from dsl.page import Page
 from dsl.tasks import Task
 from learners.curriculum.chores import Desk, desk_for, is_playable
+from learners.curriculum.course import HELD_OUT, written_by
 from learners.curriculum.markup import Written
-from learners.curriculum.pages import Markup
+from learners.curriculum.pages import MARKUPS, Markup
 from learners.curriculum.records import TODAY
 from learners.procedures import learn
 from learners.protocol import Backend
@@ -78,3 +79,10 @@ def played(
             desks = (desk_for(lesson, markup, style, random, taught=False) for _ in range(runs))
             if graded := [grade(task, one, backend) for one in desks if one]:
                 yield Played(lesson, markup, task, *map(list, zip(*graded, strict=True)))
+
+
+def summary(backend: Backend, runs: int, seed: int, *, words: bool) -> str:
+    taught = list(played(written_by(HELD_OUT), MARKUPS, backend, runs, seed, words=words))
+    grades = Counter(grade for one in taught for grade in one.grades)
+    shares = (f"{grades[name] / grades.total():.1%} {name}" for name in ("right", "stopped", "wrong"))
+    return f"{len(taught)} lessons, {grades.total()} runs: {', '.join(shares)}"

@@ -21,6 +21,31 @@ def capture() -> None:
 
 
 @bench.command()
+def rebuild(seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same weights.")] = 0) -> None:
+    """Train the tagger and the score of conditions again, and replace the ones in tutor's own package."""
+    from learners.curriculum import course
+    from tutor.printing import note
+
+    course.rebuild_tagger(seed, note)
+    course.rebuild_score(seed, note)
+
+
+@bench.command()
+def chores(
+    instances: Annotated[int, typer.Option("-n", min=1, help="New instances for each lesson.")] = 2,
+    seed: Annotated[int, typer.Option(help="For the pages and their records.")] = 0,
+    backend: Annotated[str | None, typer.Option(help="The backend that learns.")] = None,
+    words: Annotated[bool, typer.Option(help="Teach with the sentences, or by the actions alone.")] = True,
+) -> None:
+    """Teach a held-out writer's lessons on generated pages, and replay them with no browser."""
+    from learners.backends import load_backend
+    from tutor.bench.chores import summary
+    from tutor.printing import tell
+
+    tell(summary(load_backend(backend), instances, seed, words=words))
+
+
+@bench.command()
 def compare(
     backends: Annotated[str | None, typer.Option(metavar="NAMES", help="With commas between; by default all.")] = None,
     instances: Annotated[

@@ -93,7 +93,7 @@ class Readings:
             await self._notebook.change(edits.advise(session, *spot, said))
 
     async def settle(self, words: str, form: Form | None) -> None:
-        """Say what some words mean: a condition, or with None, nothing. With no words, it is those that are unexplained."""
+        """Say what some words mean: a condition, or with None, nothing. By default they are the unexplained ones."""
         async with self._teaching.turn("learning"):
             task, session = await self._notebook.learned(), self._notebook.session
             stops = [(node.cells[0], node.words) for node in task.body if isinstance(node, Stop) and node.words]

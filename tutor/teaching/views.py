@@ -107,9 +107,8 @@ def summary(session: Session) -> list[str]:
     """Each cell with its readings, a line at a time."""
     lines = []
     for cell in cell_views(session):
-        lines.append(
-            f"{cell.number:>2}  {Marks.of(session.task, cell.id).written(cell.sentence) or '(no words)'}{'  (stale)' if cell.stale else ''}"
-        )
+        said = Marks.of(session.task, cell.id).written(cell.sentence) or "(no words)"
+        lines.append(f"{cell.number:>2}  {said}{'  (stale)' if cell.stale else ''}")
         lines += [
             f"    {action.p:>4.0%}  {action.reading}" if action.reading else f"          {action.action}"
             for action in cell.actions

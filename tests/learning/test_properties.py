@@ -1,0 +1,68 @@
+"""What must hold of any lesson, on markups and wordings that a seed draws."""
+
+from random import Random
+
+import pytest
+
+from learners.curriculum import markup as wording
+from learners.curriculum.pages import MARKUPS
+from tutor.bench.chores import played
+
+DEEDS = ["Renew that permit", "Click Renew for the permit", "Press Renew on the permit's row"]
+OPENINGS = ["if", "provided", "only when", "as long as", "so long as", "assuming"]
+# Each holds of the permit that is taught, and comes with a change that makes it false.
+PROVISOS = [
+    ("its standing is Verified", {"Standing": "Suspended"}),
+    ("it is not Suspended", {"Standing": "Suspended"}),
+    ("it has fewer than 5 bays", {"Bays": "6"}),
+    ("the zone is South", {"Zone": "East"}),
+]
+CHAT = [
+    "The warden is away until Friday.",
+    "We used to do this on paper.",
+    "Sorry, the page is slow today.",
+    "That way the applicant hears from us quickly.",
+]
+SEEDS = range(12)
+
+
+def renewed(permit):
+    return {("Renew", permit): 1}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_proviso_changes_the_task_or_stops_it(permits, seed):
+    random = Random(seed)
+    markup, deed, (proviso, change) = random.choice(MARKUPS), random.choice(DEEDS), random.choice(PROVISOS)
+    task = permits.learn(markup, f"{deed} {random.choice(OPENINGS)} {proviso}")
+    assert permits.work(task, markup, 2, **change) == {}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_value_that_a_condition_names_decides(permits, seed):
+    random = Random(seed)
+    markup, (proviso, change) = random.choice(MARKUPS), random.choice(PROVISOS)
+    task = permits.learn(markup, f"{random.choice(DEEDS)} if {proviso}")
+    assert permits.work(task, markup, 2, Applicant="Flo Nash") == renewed("PK-103")
+    assert permits.work(task, markup, 2, **change) == {}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_chat_changes_nothing(permits, seed):
+    random = Random(seed)
+    markup, deed, chat = random.choice(MARKUPS), random.choice(DEEDS), random.choice(CHAT)
+    task = permits.learn(markup, *random.choice([(chat, deed), (f"{deed}. {chat}",), (f"{chat} {deed}",)]))
+    assert permits.work(task, markup, 1) == renewed("PK-102")
+
+
+def test_a_proviso_that_names_nothing_on_the_page_stops_the_task_and_is_blamed(permits):
+    task = permits.learn(MARKUPS[0], "Renew that permit, but only if the warden has phoned us")
+    assert ["warden has phoned" in words for words in permits.stops(task)] == [True]
+    assert permits.work(task, MARKUPS[0], 2) == {}
+
+
+def test_a_task_that_is_demonstrated_on_generated_pages_acts_the_same_on_new_ones(permits):
+    lessons = Random(0).sample(wording.read(wording.FOLDER / "office.txt"), 40)
+    grades = [grade for one in played(lessons, MARKUPS, permits.backend, 2, 0) for grade in one.grades]
+    assert "wrong" not in grades
+    assert grades.count("right") >= 0.7 * len(grades) > 10
