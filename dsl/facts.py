@@ -136,13 +136,24 @@ def _in_grid(page: Page) -> Mask:
     return page.subtrees(page.among("tag", "table") & headed)
 
 
+def _around(page: Page, one: int, other: int) -> int:
+    return next((i for i in (one, *page.ancestors(one)) if page.holds(i, other)), 0)
+
+
 def _named(page: Page, runs: Sequence[_Run]) -> Iterator[tuple[str, _Run]]:
     """Each value with its caption. One that has none is named after its markup."""
     waiting: _Run | None = None
+    captions: list[int] = []
     for run in runs:
+        # A blank value must not take what comes after the block that its caption shares with the one before.
+        if waiting and (
+            run.is_caption or (captions[1:] and not page.holds(_around(page, *captions[-2:]), run.element))
+        ):
+            yield waiting.text, replace(waiting, text="")
+            waiting = None
         if run.is_caption:
-            yield from [(waiting.text, replace(waiting, text=""))] if waiting else ()
             waiting = run
+            captions.append(run.element)
         else:
             markup = first_class(page, run.element) or page.get("tag", run.element)
             yield run.heading or (waiting.text if waiting else UNCAPTIONED + markup), run
@@ -156,13 +167,17 @@ def _with_bare_captions(page: Page, runs: list[_Run], fixed: frozenset[str] | No
     for k, (run, after) in enumerate(pairwise(runs)):
         if found[k].is_caption or after.is_caption or run.heading or (k and found[k - 1].is_caption):
             continue
-        outer = next((i for i in (run.element, *page.ancestors(run.element)) if page.holds(i, after.element)), 0)
+        outer = _around(page, run.element, after.element)
         others = (runs[j].element for j in (k - 1, k + 2) if 0 <= j < len(runs))
         paired = not any(page.holds(outer, i) for i in others)
         worded = len(run.text) <= 30 and not any(map(str.isdigit, run.text)) and not interactive(page)[run.element]
         if worded and (paired if fixed is None else run.text in fixed and (paired or after.text not in fixed)):
             found[k] = replace(run, is_caption=True)
-    return found
+    # One whose value is blank is known by having the others' class, which no value has.
+    marked = Counter(first_class(page, run.element) for run in found if run.is_caption)
+    plain = Counter(first_class(page, run.element) for run in found if not run.is_caption)
+    kinds = {kind for kind, count in marked.items() if kind and count > 2 * plain[kind]}
+    return [replace(run, is_caption=True) if first_class(page, run.element) in kinds else run for run in found]
 
 
 def _table(named: Sequence[Sequence[tuple[str, _Run]]], roots: Sequence[int]) -> Table:
@@ -207,7 +222,7 @@ def _cards(page: Page) -> Iterator[Table]:
         shared = sum(sum(row[k] >= 0 for row in table.cell_elements) > 1 for k in range(len(table.headers)))
         # Lines that each have a caption of their own are one record's details, and no list.
         if table.headers and (len(roots) == 1 or 3 * shared >= len(table.headers)):
-            paired = all(len(own) == 2 and not interactive(page)[own[0].element] for own in runs)
+            paired = max(map(len, runs)) == 2 and not any(interactive(page)[own[0].element] for own in runs if own)
             if not (paired and all(page.count_within(interactive(page))[roots] == 0) and len(roots) < 30):
                 yield table
 

@@ -18,10 +18,10 @@ def test_every_markup_gives_the_same_columns_and_a_blank_takes_nothing_from_its_
         assert list(table.column(heading).texts) == [row[heading] for row in ROWS]
 
 
-@pytest.mark.parametrize("markup", MARKUPS[::5], ids=str)
+@pytest.mark.parametrize("markup", MARKUPS, ids=str)
 def test_a_record_s_own_page_gives_its_values_by_caption(markup):
-    table = facts.own_facts(markup.details(ROWS[0], ["Hold"])).table
-    assert list(table.column("Depot").texts) == ["Hull"]
+    table = facts.own_facts(markup.details(ROWS[1], ["Hold"])).table
+    assert [table.column(heading).texts[0] for heading in ("Depot", "Load")] == ["York", ""]
 
 
 @pytest.mark.parametrize(
