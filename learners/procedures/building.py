@@ -18,6 +18,7 @@ from dsl.structure import targets
 from dsl.tasks import Chat, ForEach, If, Node, Stop, Task, Until
 from dsl.text import shorten
 from learners.alignment import Move, Script, script
+from learners.expectations.inputs import inputs_given
 from learners.language.deeds import Deed
 from learners.language.marks import chat_in
 from learners.lesson import Advice, Cell
@@ -119,7 +120,9 @@ def _finished(learner: Learner, said: Script, nodes: Sequence[Node]) -> Task:
             ),
         ]
     chat = (Chat(sentence.cell, words) for sentence in said.sentences for words in chat_in(sentence, spans))
-    return Task(body, learner.moves[0].scene.request if learner.moves else "", chat=tuple(chat))
+    if not learner.moves:
+        return Task(body, chat=tuple(chat))
+    return Task(body, learner.moves[0].scene.request, inputs_given(learner.cells), chat=tuple(chat))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dsl.errors import TutorError
 from dsl.forms import Form, Scene
@@ -18,6 +18,7 @@ from sessions.session import Session
 from tutor.batch.credentials import variable
 from tutor.export.inlining import inlined
 from tutor.export.source import Inexpressible, Names, comment, free_names, indented, literal, reserved, support
+from tutor.export.lowering import lowered
 from tutor.export.statements import Statements
 from tutor.export.values import PLACEHOLDER, Expressions, Variables
 
@@ -37,6 +38,7 @@ def to_playwright(session: Session) -> Script:
     if not session.task.body:
         raise TutorError("This task has no steps yet. Teach it some with `tutor teach`.")
     session = inlined(session)
+    session = replace(session, task=lowered(session.task, [one.scene for cell in session.cells for one in cell.shown]))
     # A first draft shows which names are free, so that an input called "number" can usually keep its name.
     draft = Statements(Variables(session, _lists(session.task))).task()
     called = free_names(ast.parse("\n".join(draft))) | {"Site", "content", "quote", "asked", "all_entered"}

@@ -47,6 +47,7 @@ _TEMPLATES = {
     "either": "any([{0}, {1}])",
     "escaped": "in_address({0})",
     "here": 'page.url.partition("?")[0]',
+    "also": "all([{0}, {1}])",
 }
 
 
