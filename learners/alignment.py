@@ -42,6 +42,7 @@ class Move:
     deeds: tuple[Deed, ...] = ()  # those that its words come from
     given: tuple[Form, ...] = ()  # sets that its target is known to be in, by a condition or a loop
     leads: bool = False  # whether it takes up a loop's item, and so begins no loop of its own
+    theirs: tuple[Span, ...] = ()  # the words of its deeds that name only other actions
 
     @property
     def deed(self) -> Deed | None:
@@ -61,7 +62,7 @@ class Move:
 
     def without(self, tests: Sequence[Span]) -> Move:
         """Without the words that a condition has accounted for."""
-        return replace(self, words=_words(self.deeds, tests)) if tests and self.words else self
+        return replace(self, words=_words(self.deeds, [*tests, *self.theirs])) if tests and self.words else self
 
     @property
     def scene(self) -> Scene:
@@ -292,11 +293,28 @@ def _lines(order: Sequence[tuple[Cell, int] | Deed], owners: Owners) -> list[Mov
         shown, advice = cell.shown[position], cell.advice.get(position, Advice())
         deeds = tuple(owners[id(shown)])
         ids = tuple(dict.fromkeys([cell.id, *(pointer.cell for deed in deeds for pointer in deed.pointers)]))
-        move = Move(ids, position, _words(deeds), cell.sentence, shown, advice, deeds)
+        theirs = tuple(_for_others(deed, shown, cell, owners) for deed in deeds)
+        move = Move(ids, position, _words(deeds, theirs), cell.sentence, shown, advice, deeds, theirs=theirs)
         if before:
             move = move.within(current=before.find(move.page), used=used_after(before.scene, before.action))
         lines.append(before := _without_own_reads(move, [line for line in lines[-8:] if isinstance(line, Move)]))
     return lines
+
+
+def _for_others(deed: Deed, shown: Shown, cell: Cell, owners: Owners) -> Span:
+    """In "enter the street and town", the street is no landmark for the town."""
+
+    def names(one: Shown) -> str:
+        if one.action.target is None or one.action.verb not in ("type", "select", "read"):
+            return ""
+        given = (name for name, value in one.scene.values.items() if value == one.action.text)
+        return " ".join([caption(one.scene.page, one.action.target)[:80], *given, one.action.text or ""])
+
+    sentence, own = deed.span.sentence, names(shown)
+    others = " ".join(names(one) for one in cell.shown[:20] if deed in owners[id(one)] and one is not shown)
+    said = {k: sentence.tokens[k][0] for k in range(len(sentence.tokens))} if own and others.strip() else {}
+    ours = {k for k, word in said.items() if echoes(word, own)}
+    return sentence.span(k for k, word in said.items() if ours and k not in ours and echoes(word, others))
 
 
 def _without_own_reads(move: Move, earlier: Sequence[Move]) -> Move:

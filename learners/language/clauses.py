@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,11 @@ class Sentence:
 
     def span(self, tokens: Iterable[int]) -> Span:
         return Span(self, tuple(tokens))
+
+    def naming(self, kind: str) -> list[Span]:
+        """Each run of words that names a thing of some kind on the page."""
+        named = self.features[:, mentions.FEATURES.index(kind)] > 0
+        return [self.span(run) for own, run in groupby(range(len(named)), lambda k: bool(named[k])) if own]
 
     @cached_property
     def whole(self) -> Span:

@@ -259,7 +259,7 @@ class Arrangement:
         sure = part.deed.sure_provisos
         tested = any(other.deed and other.deed.sure_provisos for other in self.parts[:k])
         asked = any(test.best("kind") == "asks" for test in sure) and part.link != "+" and self._errand(k) is not None
-        return asked or part.deed.span.p("link", "else") > (0.1 if sure and tested else 0.4) or part.link == "else"
+        return asked or (bool(sure) and part.deed.span.p("link", "else") > (0.1 if tested else 0.4)) or part.link == "else"
 
     def _has_alternative(self, k: int) -> bool:
         later = (j for j in range(k + 1, len(self.parts)) if self._is_alternative(j))

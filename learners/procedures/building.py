@@ -19,6 +19,7 @@ from dsl.tasks import Chat, ForEach, If, Node, Stop, Task, Until
 from dsl.text import shorten
 from learners.alignment import Move, Script, script
 from learners.expectations.inputs import inputs_given
+from learners.language.clauses import Span
 from learners.language.deeds import Deed
 from learners.language.marks import chat_in
 from learners.lesson import Advice, Cell
@@ -50,17 +51,18 @@ def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
     nodes = _Builder(learner, lines).body([Run(learner.moves, first.scene)], None, in_pass=False)
     for cell in (cell for cell in cells if cell.advice and not cell.shown):
         nodes = tuple(described.as_shown_later(nodes, cell, learner))
-    waived = [words for cell in cells for advice in cell.advice.values() for words, _ in advice.meant]
-    left = [test for sentence in said.sentences for test in sentence.tests if test not in learner.used]
-    dropped = [
-        t
-        for t in left
-        if t.surest("test") > 0.9
-        and t.best("kind") not in ("worked", "present", "already")
-        and t.best("mode") != "until"
-    ]
-    doubts = [guards.unexplained(test) for test in dropped if not any(test.text in words for words in waived)]
-    return _finished(learner, said, (*doubts, *nodes))
+    return _finished(learner, said, (*map(guards.unexplained, _dropped(learner, said)), *nodes))
+
+
+def _dropped(learner: Learner, said: Script) -> Iterator[Span]:
+    """The provisos that nothing in the task accounts for."""
+    waived = [words for cell in learner.cells for advice in cell.advice.values() for words, _ in advice.meant]
+    own = [deed.span for move in said.moves for deed in move.deeds]
+    for test in (test for sentence in said.sentences for test in sentence.tests if test not in learner.used):
+        binds = test.best("kind") not in ("worked", "present", "already") and test.best("mode") != "until"
+        settled = any(test.text in words for words in waived) or any(not (test - span).tokens for span in own)
+        if binds and test.surest("test") > 0.9 and not settled:
+            yield test
 
 
 def _is_stray(move: Move) -> bool:

@@ -96,6 +96,8 @@ def leaf(learner: Learner, part: Part, put: Sequence[Span], meant: Meaning | Non
     move, *others = (moves[0] for moves in part.moves.values())
     examples = tuple(other.shown for other in others[:_EXAMPLES] if other.given == move.given)
     move = replace(move.without(put), advice=replace(move.advice, examples=move.advice.examples + examples))
+    if move.tests and not put and goes_by_request(learner, move):
+        move = replace(move, words=move.sentence)  # its tests are the cases of its own reading
     if meant is None and move.deed and not move.given and by_chance(learner, move) and not put:
         # The tagger may have missed the very words that say which.
         meant = narrowed(learner, move, [move.deed.span]) if move.deed.span.content and not move.tests else None

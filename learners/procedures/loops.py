@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 
 from dsl import facts, kinship, spans
@@ -275,23 +276,21 @@ def _meaning(
     passed_over = any(case.outcome in ("passed over", "not reached") for case in cases)
     if opens and not passed_over and (not meant.understood or meant.idle):
         return None  # every record was opened, so the tests are for its own page
-    left = meant.understood and any(
-        case.outcome == "passed over" and all(contains(case.scene, f, case.element) for f in meant.found[0].among())
-        for case in cases
-    )
-    if left and first.deed and (whole := first.deed.span.sentence.whole).content:
-        # Rows were passed over for a reason that the tagger did not hear.
-        for span in tests:
-            whole -= span
-        again = guards.meaning(learner, [*tests, whole], cases, narrows=True)
-        return (
-            again
-            if again.understood and not again.idle
-            else replace(meant, found=[], doubt=1.0, unexplained=(first.deed.span,))
-            if tests
-            else None
-        )
+    if meant.understood and _leaves_strays(meant, cases) and first.deed:
+        # Rows were passed over for a reason that the tagger did not hear, or that was given in passing.
+        sure, sentence = [test for test in tests if test.surest("test") > 0.5], first.deed.span.sentence
+        for span in (reduce(Span.__sub__, sure, sentence.whole), *sentence.naming("value")):
+            again = guards.meaning(learner, [*sure, span], cases, narrows=True) if span.content else meant
+            if again.understood and not _leaves_strays(again, cases):
+                return replace(again, tests=(*tests, span))
+        return replace(meant, found=[], doubt=1.0, unexplained=(first.deed.span,)) if tests else None
     return None if meant.idle and not tests else meant
+
+
+def _leaves_strays(meant: Meaning, cases: Sequence[Case]) -> bool:
+    """Whether a meaning lets in a record that the teacher passed over."""
+    passed = (case for case in cases if case.outcome == "passed over")
+    return any(all(contains(case.scene, one, case.element) for one in meant.found[0].among()) for case in passed)
 
 
 def _how_many(found: Passes, tests: Sequence[Span]) -> Form | str | None:
