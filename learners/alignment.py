@@ -307,7 +307,9 @@ def _for_others(deed: Deed, shown: Shown, cell: Cell, owners: Owners) -> Span:
     def names(one: Shown) -> str:
         if one.action.target is None or one.action.verb not in ("type", "select", "read"):
             return ""
-        given = (name for name, value in one.scene.values.items() if value == one.action.text)
+        given = [name for name, value in one.scene.values.items() if value == one.action.text]
+        if not given and one.action.verb != "read":
+            return ""  # the words may say how its text is made
         return " ".join([caption(one.scene.page, one.action.target)[:80], *given, one.action.text or ""])
 
     sentence, own = deed.span.sentence, names(shown)

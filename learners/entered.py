@@ -75,7 +75,8 @@ def values(
         derived = worked or _is_like_an_idle_input(scene, text, sentence)
         if derived and not loose and not includes(sentence, text):
             fixed.charge("words left unexplained", UNEXPLAINED)
-    return [*sorted(found, key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
+    best = dict(sorted(found, key=lambda pair: pair[1].total))  # of two ways to one form, the better
+    return [*sorted(best.items(), key=lambda pair: -pair[1].total)[:KEPT], (text, fixed)]
 
 
 def _workings(scene: Scene, text: str, sentence: str, field: int, said: bool) -> Iterator[tuple[Form, Weight]]:

@@ -37,7 +37,8 @@ class _Value:
 def is_worked_out(sentence: str, scene: Scene) -> bool:
     """Whether some words say how a text is come by, so that it is no constant."""
     said = Sentence(sentence, names_in([scene]))
-    return bool((said.chance("role", "test") * said.chance("kind", "worked") > 0.5).sum() > 1)
+    from_the_page = any(deed.p("verb", "read", "find") > 0.5 for deed in said.deeds[:-1])
+    return from_the_page or bool((said.chance("role", "test") * said.chance("kind", "worked") > 0.5).sum() > 1)
 
 
 def _at_hand(scene: Scene, field: int, sentence: str) -> list[_Value]:
@@ -149,7 +150,7 @@ def _pieces(value: _Value, wanted: str, sentence: str) -> Iterator[_Value]:
             parts.append(_Value(Form("prefix", one.form, n), one.text[:n], price))
             parts.append(_Value(Form("suffix", one.form, n), one.text[-n:], price + 2.0 * (n == 1)))
     for at in (
-        range(1, len(value.text) - len(wanted)) if not isinstance(value.form, str) and value.form.op != "value" else ()
+        range(1, len(value.text) - len(wanted)) if len(spaced) == 1 and getattr(value.form, "op", "") != "value" else ()
     ):
         parts.append(
             _Value(
@@ -164,6 +165,7 @@ def _built(text: str, sentence: str, values: Sequence[_Value]) -> Iterator[_Valu
     if len(text) > 200:
         return
     pieces = [piece for value in values[:12] for piece in _pieces(value, text, sentence)]
+    figure = NUMBER.fullmatch(text)  # a number is not made by setting digits around another
     for case in ("", *(case for case in _CASES if getattr(text, f"is{case}")())):
         spell = getattr(str, case) if case else str
         ways: list[list[tuple[float, tuple[Text, ...]]]] = [[(0.5 * bool(case), ())], *([] for _ in text)]
@@ -175,8 +177,11 @@ def _built(text: str, sentence: str, values: Sequence[_Value]) -> Iterator[_Valu
                     (Form(op, piece.form), getattr(piece.text, op)()) for op in _CASES if not case
                 ]
                 fitting = [(form, k) for k, (form, spelt) in enumerate(options) if text.startswith(spelt, at)][:1]
-                steps += [(form, len(piece.text), 0.5 + piece.cost + bool(k)) for form, k in fitting]
-            steps += [(text[at:end], end - at, _fixed(text[at:end], sentence)) for end in range(at + 1, len(text) + 1)]
+                steps += [
+                    (form, len(piece.text), 0.5 + piece.cost + bool(k) - _luck(piece, text)) for form, k in fitting
+                ]
+            fixed = (text[at:end] for end in range(at + 1, len(text) + 1))
+            steps += [(one, len(one), _fixed(one, sentence)) for one in fixed if not (figure and one.isdecimal())]
             for form, length, cost in steps:
                 after_fixed = isinstance(form, str)
                 ways[at + length] += [
@@ -192,6 +197,12 @@ def _built(text: str, sentence: str, values: Sequence[_Value]) -> Iterator[_Valu
                 yield _Value(Form(case, whole) if case else whole, text, cost)
 
 
+def _luck(piece: _Value, text: str) -> float:
+    """How unlikely it is that a whole word of a value stands in a longer text by chance."""
+    whole = getattr(piece.form, "op", "") in ("nth_word", "input") and piece.text.isalpha()
+    return min(2.0 * len(piece.text), 7.0) if whole and 1 < len(piece.text) < len(text) else 0.0
+
+
 def _fixed(text: str, sentence: str) -> float:
     """A fixed part is cheap if it is a mark or is said, and otherwise as unlikely as its letters are."""
     letters = sum(map(str.isalnum, text))
@@ -200,5 +211,5 @@ def _fixed(text: str, sentence: str) -> float:
         if not letters
         else 1.0
         if letters > 1 and includes(sentence, text.strip(" -_./@:#,"))
-        else 3.0 + 1.5 * letters
+        else 3.0 + 1.5 * min(letters, 3)
     )

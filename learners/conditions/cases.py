@@ -43,6 +43,7 @@ class Subject:
     source: Literal["record", "page", "input"]
     named: bool = True
     first: bool = False  # whether it is its record's first value
+    topical: bool = False
 
     @cached_property
     def values(self) -> list[str]:

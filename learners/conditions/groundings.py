@@ -14,7 +14,7 @@ import numpy as np
 
 from dsl.forms import OPERATORS, Form, Operator, Scene
 from dsl.inverse import attempt, sources
-from dsl.meanings import FUNCTION_WORDS
+from dsl.meanings import ACT_WORDS, FUNCTION_WORDS
 from dsl.tables import Column
 from dsl.text import words
 from learners.conditions.cases import Subject
@@ -104,6 +104,7 @@ class Words:
 
     def _about(self, subject: Subject, role: str = "subject") -> tuple[Features, frozenset[int]]:
         share, used, near = _match(self.said, subject.name)
+        share = 1.0 if subject.topical and not self._anchors["heading"] else share
         elsewhere = _match((self.span.sentence.whole - self.span).words, subject.name)
         found = {"named": share, "wholly named": float(share > 0.95), "akin": near * (share == 0), "unnamed": not share}
         found |= {"named elsewhere": elsewhere[0] * (share == 0), "akin elsewhere": elsewhere[2] * (share == 0)}
@@ -156,7 +157,7 @@ class Words:
             yield from ((days, "days", {}, nothing, 1) for days in figures.days(self.span.text))
         elif takes == "place" and ordered and subject.source == "record":
             said = list(figures.places(self.span.text))
-            for place in dict.fromkeys([*said, 1, 2]):
+            for place in dict.fromkeys([*said, 1, *[2] * (len(self.span.content) > 2)]):
                 own = {
                     "place is said": place in said,
                     "place is first": place == 1,
@@ -169,7 +170,11 @@ class Words:
             )
         elif takes in ("value", "quantity"):
             yield from self._figures(subject) if ordered else ()
-            yield from self._values(subject, named) if takes == "value" and not ordered else ()
+            if takes == "value" and not ordered:
+                yield from self._values(subject, named)
+                unseen = (one for one in self._phrases(named) if one[1]["is the operand"] > 0.3)
+                held = ((text, own | _holding(subject, text), used) for text, own, used in unseen)
+                yield from ((text, "new value", own, used, 0) for text, own, used in held if not own["is there"])
             yield from self._others(subject, named) if ordered or takes == "value" else ()
 
     def _figures(self, subject: Subject) -> Iterator[tuple[Form | str, str, Features, frozenset[int], int]]:
@@ -195,7 +200,7 @@ class Words:
     ) -> Iterator[tuple[str, str, Features, frozenset[int], int]]:
         values = [(text, *_match(self.said, text)) for text in subject.values[:200] if len(text) <= 80]
         for text, share, used, near in values:
-            if share or len(values) <= _FEW:
+            if share or (len(values) <= _FEW and (named or near > 0.15)):
                 rival = max((other[1] for other in values if other[0] != text), default=0.0)
                 tagged = max((float(self._operand[self._tokens[k]]) for k in used), default=0.0)
                 own = {"said": share, "wholly said": share > 0.95, "is the operand": tagged, "another is said": rival}
@@ -262,11 +267,20 @@ class Words:
         """What the request may be said to ask for."""
         for text, own, used in self._phrases() if self.scene.request else ():
             for negated in (False, True):
-                form, heard = Form("asks", text), self.heard("asks", negated)
+                form, heard = Form("asks", _respelt(text)), self.heard("asks", negated)
                 crossed = {f"request: {name}": value for name, value in (own | heard | self.left_over(used)).items()}
                 yield Grounding(
                     Form("unless", form) if negated else form, heard | crossed | {"request": 1.0}, negated=negated
                 )
+
+
+def _respelt(text: str) -> str:
+    """A slip in the name of an errand is not looked for in the request."""
+    return (
+        text
+        if text in ACT_WORDS
+        else next((act for act in ACT_WORDS if likeness(text, act) == 0.5 and len(text) > 4), text)
+    )
 
 
 def _holding(subject: Subject, phrase: str) -> Features:

@@ -72,10 +72,15 @@ def conditions(
     *,
     seen: Sequence[Page] = (),
     narrows: bool = False,
+    topic: Form | None = None,
     model: Model | None = None,
 ) -> list[Condition]:
-    """Best first. `narrows` says that the condition picks records from a list, and does not only allow a step."""
+    """Best first. `narrows` says that the condition picks records from a list, and does not only allow a step.
+
+    `topic` is the value that the case before was about, which words that name no other are taken to name.
+    """
     search = _Search(cases, specials, seen, narrows, model or shipped_model("conditions"))
+    search.subjects = [replace(one, topical=one.form == topic) for one in search.subjects]
     beam = search.start()
     for test in tests[:_MOST_TESTS]:
         grown = [after for pieces, own in _cuts(test) for after in search.grow_all(beam, pieces, own)]

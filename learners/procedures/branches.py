@@ -11,6 +11,7 @@ from dsl.forms import Form, Scene, both
 from dsl.tasks import If, Node, Reading, Stop, Until
 from learners.alignment import Move
 from learners.conditions import Case
+from learners.conditions.drafts import ALWAYS
 from learners.decide import errands
 from learners.habits import may_commit
 from learners.language.clauses import Span
@@ -118,7 +119,10 @@ class Arrangement:
         if not part.moves and (before := self._shown(k, -1)) and part.link == "else":
             sought = before
         specials = guards.specials_for(self.learner, first.scene, moves if part.moves else (), sought)
-        meant = guards.meaning(self.learner, tests, cases, specials)
+        before = (arm.meant for j in self._chain_before(k) if (arm := self._guards.get(j)))
+        told = (meant.readings()[0].form for meant in before if meant and meant.understood)
+        topic = next((piece for form in told for piece in form.walk() if piece.op in ("value", "input")), None)
+        meant = guards.meaning(self.learner, tests, cases, specials, topic=topic)
         return _Arm(site, k + 1, meant, self._subject(site, first))
 
     def _subject(self, site: int, case: Case) -> Form | None:
@@ -139,7 +143,16 @@ class Arrangement:
         checks = [test for test in tests if test.best("mode") == "check" and test.surest("test") > 0.5]
         if checks:
             self._check(k, checks)
-        if not (tests := [test for test in tests if test not in checks]):
+        if part.moves:
+            self.learner.used.update(test for test in tests if leaves.gives_the_text(self.learner, part.first, test))
+        if not (tests := [test for test in self._tests(k) if test not in checks]):
+            return
+        if part.moves and (given := guards.if_given(part.first, tests)):
+            guards.adopt(self.learner, given)
+            self._guards[k] = _Arm(k, k + 1, given)
+            return
+        if part.moves and part.nodes is None and (both_ways := described.either_way(self.learner, part.first, tests)):
+            self.parts = [replace(one, nodes=(both_ways,)) if one is part else one for one in self.parts]
             return
         always = part.nodes is None and len(part.moves) == len(self.runs) and not self._has_alternative(k)
         if always and (narrowed := leaves.narrowed(self.learner, part.first, tests)) is not None:
@@ -259,7 +272,9 @@ class Arrangement:
         sure = part.deed.sure_provisos
         tested = any(other.deed and other.deed.sure_provisos for other in self.parts[:k])
         asked = any(test.best("kind") == "asks" for test in sure) and part.link != "+" and self._errand(k) is not None
-        return asked or (bool(sure) and part.deed.span.p("link", "else") > (0.1 if tested else 0.4)) or part.link == "else"
+        return (
+            asked or (bool(sure) and part.deed.span.p("link", "else") > (0.1 if tested else 0.4)) or part.link == "else"
+        )
 
     def _has_alternative(self, k: int) -> bool:
         later = (j for j in range(k + 1, len(self.parts)) if self._is_alternative(j))
@@ -492,7 +507,8 @@ class Arrangement:
 def _branch(
     cells: tuple[int, ...], readings: Sequence[Reading], then: tuple[Node, ...], otherwise: tuple[Node, ...]
 ) -> If:
-    return If(cells, readings[0].form, then, otherwise, tuple(readings) if len(readings) > 1 else ())
+    shown = next((one.form for one in readings if one.form != ALWAYS), ALWAYS)
+    return If(cells, shown, then, otherwise, tuple(readings) if len(readings) > 1 else ())
 
 
 def _same_sentence(test: Span, part: Part) -> bool:

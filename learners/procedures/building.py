@@ -27,7 +27,7 @@ from learners.procedures import described, guards, listing, loops, revealing, st
 from learners.procedures.branches import Arrangement
 from learners.procedures.choices import Alternative, Weighed
 from learners.procedures.parts import Part, Run
-from learners.procedures.passes import Passes, alike, leading_turns, passes_from, takes_another
+from learners.procedures.passes import Passes, alike, leading_turns, one_step, passes_from, takes_another
 from learners.procedures.steps import Learned, Learner, uses
 from learners.protocol import Backend
 from learners.scoring import shipped_model
@@ -316,14 +316,14 @@ def _next_runs(left: Left) -> Left:
     waiting = {run: moves for run, moves in left.items() if moves}
     groups: list[dict[Run, Sequence[Move]]] = []
     for run, moves in waiting.items():
-        group = next((group for group in groups if alike(next(iter(group.values()))[0], moves[0])), None)
+        group = next((group for group in groups if one_step(next(iter(group.values()))[0], moves[0])), None)
         if group is None:
             groups.append(group := {})
         group[run] = moves
 
     def is_early(group: Left) -> bool:
         head = next(iter(group.values()))[0]
-        return not any(alike(head, move) for run, moves in waiting.items() if run not in group for move in moves)
+        return not any(one_step(head, move) for run, moves in waiting.items() if run not in group for move in moves)
 
     def is_otherwise(group: Left) -> bool:
         deed = next(iter(group.values()))[0].deed

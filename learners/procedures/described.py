@@ -16,10 +16,13 @@ from dsl.spans import quoted
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, with_steps
 from learners.alignment import Move
+from learners.conditions import Case
 from learners.decide import errands, sure
+from learners.language.clauses import Span
 from learners.language.deeds import Deed
 from learners.lesson import Advice, Cell
 from learners.prior import is_bound
+from learners.procedures import guards
 from learners.procedures.guards import unexplained
 from learners.procedures.steps import Learner, anchors_of, set_of, uses
 from learners.ranking import rank_words
@@ -109,6 +112,18 @@ def _variant(learner: Learner, deed: Deed, move: Move) -> Step | None:
             readings = tuple(Reading(_swapped(one.form, old, new), one.p) for one in step.readings)
             return structs.replace(step, cells=(deed.cell,), words=deed.words(), readings=readings, shown=None)
     return None
+
+
+def either_way(learner: Learner, move: Move, tests: Sequence[Span]) -> If | None:
+    """A deed whose tests are for a variant that it describes, and not for the step that was shown."""
+    variant = _variant(learner, move.deed, move) if move.deed and move.op == "type" else None
+    if not variant or not isinstance(step := learner.step(move.without(tests)), Step):
+        return None
+    meant = guards.meaning(learner, tests, [Case(move.scene, -1, "not taken")])
+    if not meant.understood or meant.idle:
+        return None
+    guards.adopt(learner, meant)
+    return If(move.cells, meant.readings()[0].form, (variant,), (step,), meant.readings())
 
 
 def _swapped(form: Form, old: str, new: str) -> Form:

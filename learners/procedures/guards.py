@@ -75,6 +75,7 @@ def meaning(
     specials: Specials = lambda _: {},
     *,
     narrows: bool = False,
+    topic: Form | None = None,
 ) -> Meaning:
     """What a person has said of a test's words settles them."""
     told = {words: form for cell in learner.cells for said in cell.advice.values() for words, form in said.meant}
@@ -83,7 +84,7 @@ def meaning(
     forms = dict.fromkeys(
         form for words, form in told.items() if form and any(t.text in words or words in t.text for t in settled)
     )
-    found = conditions(free, cases, specials, seen=learner.pages, narrows=narrows)
+    found = conditions(free, cases, specials, seen=learner.pages, narrows=narrows, topic=topic)
     found = [
         replace(
             one, clauses=(*one.clauses, *((form,) for form in forms)), used=(*one.used, *(settled if forms else ()))
@@ -91,10 +92,25 @@ def meaning(
         for one in found
     ]
     clear = [one for one in found if not one.unexplained]
+    doubt = 1 - sum(one.p for one in clear)
+    fitting = [one for one in clear if not one.features.get("any passed over")]
+    # A reading that the demonstration contradicts is no rival to one that it bears out.
+    clear = fitting if sum(one.p for one in fitting) > 0.2 * (1 - doubt) else clear
     mass = sum(one.p for one in clear)
     blamed = next((one.unexplained for one in found if one.unexplained), ())
+    return Meaning(tuple(tests), [replace(one, p=one.p / mass) for one in clear if one.p > 0.002 * mass], doubt, blamed)
+
+
+def if_given(move: Move, tests: Sequence[Span]) -> Meaning | None:
+    """An input that is entered "if there is one"."""
+    given = [name for name, value in move.scene.values.items() if value and value == move.action.text]
+    others = " ".join(name for name in move.scene.values if name not in given)
+    blankness = all(test.best("kind") == "blank" and not echoes(test.text, others) for test in tests)
+    surest = max(tests, key=lambda test: test.surest("test"))
+    if len(given) != 1 or not blankness or surest.best("negated") != "yes":
+        return None
     return Meaning(
-        tuple(tests), [replace(one, p=one.p / mass) for one in clear if one.p > 0.002 * mass], 1 - mass, blamed
+        tuple(tests), [Condition(((Form("filled", Form("input", given[0])),),), used=tuple(tests), p=1.0)], 0, ()
     )
 
 
@@ -169,12 +185,8 @@ def _presence(learner: Learner, test: Span, scene: Scene, moves: Sequence[Move],
         first, after, among = moves[0], moves[-1].shown.after, target_set(learner, moves[0])
         went = after is not None and first.find(after) is None
         own = bool(echoes(test.text, f"{first.name} {first.words}")) or not test.content
-        if among and (
-            in_overlay(first)
-            or (went and not phrase)
-            or (own and not phrase)
-            or (among and is_bound(among) and not phrase)
-        ):
+        sought_one = test.p("kind", "present") > 0.5 and (went or (among is not None and is_bound(among)))
+        if among and (in_overlay(first) or (not phrase and (own or sought_one))):
             return Form("exists", among)
         stated = Form("has", Form("statement"), phrase) if phrase else None
         return Form("also", Form("exists", among), stated) if among and stated and went else stated

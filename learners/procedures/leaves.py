@@ -15,7 +15,7 @@ from learners.alignment import Move
 from learners.conditions import Case
 from learners.language.clauses import Span
 from learners.language.deeds import Deed
-from learners.prior import is_bound
+from learners.prior import SOURCES, is_bound
 from learners.procedures import guards, revealing
 from learners.procedures.guards import OVERLAY, Meaning
 from learners.procedures.parts import Part
@@ -28,7 +28,16 @@ _EXAMPLES = 3  # further passes that a step is held to
 def by_chance(learner: Learner, move: Move) -> bool:
     """Whether a move's best reading picks its record by something that nobody said."""
     found = learner.candidates(move)
-    return not found or uses(found[0].form, "any") or bool({"data", "unsaid"} & found[0].prior.keys())
+    if not found or uses(found[0].form, "any") or {"data", "unsaid"} & found[0].prior.keys():
+        return True
+    places = (part for part in found[0].form.walk() if part.op in ("first", "last", "nth"))
+    return not is_bound(found[0].form) and any(not says(move.words, " ".join(one.operator.cues)) for one in places)
+
+
+def gives_the_text(learner: Learner, move: Move, test: Span) -> bool:
+    """Words inside a deed that types a worked-out text say how it is worked out: "one more than", "the largest"."""
+    form = learner.best(move) if move.op == "type" and test.best("place") == "" else None
+    return form is not None and isinstance(text := form.args[-1], Form) and text.op not in SOURCES
 
 
 def _rows(move: Move) -> list[Case]:

@@ -66,7 +66,12 @@ class Loop:
         first, cases = self.found[0].leads[0], _cases(self.found, any_control=True)
         table = facts.rows_around(first.page, first.target)[0].table
         named = [name for name in table.headers if not name.startswith(facts.UNCAPTIONED)] or table.headers
+        # A record that has been dealt with may have lost its buttons.
+        offering = Form("holds", Form("role", first.page.get("role", first.target) or "button"))
         over, stops = Form("records", named[0]), tuple[Stop, ...]()
+        over = (
+            both(over, offering) if contains(first.scene, offering, kinship.item_of(first.page, first.target)) else over
+        )
         pointed = [test for deed in first.deeds for one in deed.pointers for test in one.sure_provisos]
         # Where the first case has a test of its own, the words that pointed at the records are for all the cases.
         if pointed and any(test not in pointed for deed in first.deeds for test in deed.sure_provisos):
@@ -304,14 +309,10 @@ def _how_many(found: Passes, tests: Sequence[Span]) -> Form | str | None:
     if (
         given
         and ({"many", "only"} & {*said} or {*words(names)} & {*said})
-        and not any(test.p("kind", "over", "under", "is") > 0.5 for test in tests)
+        and ("many" in said or not any(test.p("kind", "over", "under", "is") > 0.5 for test in tests))
     ):
         return given[0]
-    ranked = any(
-        len(test.content) > 2 or not {"top", "first"} & {*test.words}
-        for test in tests
-        if count in figures.places(test.text)
-    )
+    ranked = any(len({*test.content} - {"top", "first"}) > 1 for test in tests if count in figures.places(test.text))
     leading = {word for word, after in pairwise(said) if count in figures.places(after)}
     from_top = "top" in leading and not ranked and _group(found) == kinship.kin(first.page, first.target)[:count]
     return (given[0] if given else str(count)) if "first" in leading or from_top else None

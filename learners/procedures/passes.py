@@ -11,6 +11,7 @@ from dsl import facts, kinship
 from dsl.forms import Form
 from dsl.inverse import contains
 from dsl.structure import caption, fields
+from dsl.tasks import ITEM
 from learners.alignment import Move
 from learners.procedures.revealing import turns_page
 
@@ -46,6 +47,19 @@ def alike(one: Move, other: Move) -> bool:
     if one.op in ("type", "select") and one.name != other.name and not facts.rows_around(one.page, one.target):
         return False
     return kinship.counterparts(one.page, one.target, other.page, other.target)
+
+
+def one_step(one: Move, other: Move) -> bool:
+    """Whether two moves are one step of a body. Two buttons that stand side by side do different things."""
+    if one.leads and other.leads and ITEM in one.scene.values:
+        return one.op == other.op
+    if not alike(one, other):
+        return False
+    if one.op != "click" or one.name == other.name or facts.rows_around(one.page, one.target):
+        return True
+    beside = one.page.children(max(0, int(one.page["parent"][one.target])))
+    given = one.name in one.scene.values.values()
+    return given or not any(one.page.get("role", i) == "button" and caption(one.page, i) == other.name for i in beside)
 
 
 def in_same_item(one: Move, other: Move) -> bool:

@@ -35,7 +35,7 @@ class _DeskTab:
     async def observe(self) -> Page:
         return self._desk.page
 
-    async def perform(self, action: Action, page: Page, **_: object) -> Effect:
+    async def perform(self, action: Action, page: Page, *_: object, **__: object) -> Effect:
         return Effect(sent=self._desk.perform(action), navigated=action.verb != "read")
 
     async def _nothing(self, *_: object) -> bool:
