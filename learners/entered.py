@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
+from math import log
 
 import numpy as np
 
-from dsl import dates, quantities
-from dsl.forms import Form, Scene
+from dsl import dates, facts, quantities
+from dsl.forms import Form, Scene, both
 from dsl.grids import column_names
 from dsl.inverse import attempt, known, sources
 from dsl.meanings import content_words
@@ -19,6 +20,9 @@ from dsl.spans import NUMBER
 from dsl.structure import caption, fields, gaps, interactive, is_listed, records
 from dsl.text import fold, includes, words
 from learners.comparisons import aggregates
+from learners.conditions import Case, conditions
+from learners.language.clauses import Sentence
+from learners.language.mentions import names_in
 from learners.prior import SOURCES, TEXTUAL, UNEXPLAINED, Weight, sources_in, weigh
 from learners.search import describe
 from learners.sentences import echoes, says
@@ -31,6 +35,11 @@ ON_PAGE, ON_PAGE_SAID = 2.0, 5.0  # what it is worth that a typed text stands on
 _FROM_PAGE = frozenset("copy copied paste shown shows displayed above below table page cell find same read".split())
 _ARITHMETIC = (
     "plus minus times multiply multiplied add subtract sum total difference solve calculate answer result math"
+)
+_NOT_FIXED = """word copy copied paste displayed answer result sum total calculate count requested today tomorrow solve
+    compute guess estimate convert translate"""
+_WORKED_FOR = re.compile(
+    r"\b(?:shown|(?:work|figure|find)s? out|looks? up|(?:type|enter|write|put) (?:it|that))\b", re.I
 )
 _FIGURES = 300  # texts with digits that are tried in other spellings
 _CLOCKS = ("date", "time", "datetime-local", "month")
@@ -72,7 +81,8 @@ def values(
             )
             # Words that spell the text out would otherwise win it for the literal.
             fixed.charge("it is on the page", ON_PAGE_SAID * meant * (1 + includes(sentence, text)))
-        derived = worked or _is_like_an_idle_input(scene, text, sentence)
+        derived = worked or says(sentence, _NOT_FIXED) or bool(_WORKED_FOR.search(sentence))
+        derived = derived or _is_like_an_idle_input(scene, text, sentence)
         if derived and not loose and not includes(sentence, text):
             fixed.charge("words left unexplained", UNEXPLAINED)
     best = dict(sorted(found, key=lambda pair: pair[1].total))  # of two ways to one form, the better
@@ -125,6 +135,7 @@ def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool)
             meant = copied or _is_no_accident(scene, i, field, text, sentence)
             worth = ON_PAGE + ON_PAGE_SAID * meant + 4.0 * (len(text) > 24)
             yield from _made_of(scene, [i], text, sentence, worth)
+            yield from _of_a_chosen_record(scene, i, text, sentence)
     if not loose and (rows := _quoted_in(scene, text)):
         yield from _made_of(scene, rows, text, sentence, ON_PAGE + ON_PAGE_SAID)
     if NUMBER.fullmatch(text):
@@ -132,6 +143,18 @@ def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool)
         yield from _made_of(scene, _operands(scene.page, field, said), text, sentence, ON_PAGE + 2 * ON_PAGE_SAID)
     for form in (*aggregates(scene, text, sentence), *_counts(scene, text, sentence)):
         yield form, weigh(form, scene, sentence) + Weight(credits={text: ON_PAGE_SAID + 2})
+
+
+def _of_a_chosen_record(scene: Scene, i: int, text: str, sentence: str) -> Iterator[tuple[Form, Weight]]:
+    """A value that is copied from the record which the words pick: "the customer with the largest order"."""
+    tests = [test for test in Sentence(sentence, names_in([scene])).tests if test.surest("test") > 0.5]
+    for table, row in facts.rows_around(scene.page, i)[:1] if tests and text in scene.page.text_of(i) else ():
+        headings = [h for h, cell in zip(table.headers, table.cells[row], strict=True) if cell == text]
+        cases = [Case(scene, one, "taken" if k == row else "beside") for k, one in enumerate(table.row_elements[:60])]
+        for found in conditions(tests, cases, narrows=True)[:3] if headings else ():
+            form = Form("text_of", both(Form("captioned", headings[0]), *found.among()))
+            if found.among() and not found.unexplained and attempt(scene, form) == text:
+                yield form, Weight({"length": 3.0 - log(found.p)}, {text: ON_PAGE + ON_PAGE_SAID})
 
 
 def _counts(scene: Scene, text: str, sentence: str) -> Iterator[Form]:

@@ -37,8 +37,7 @@ class _Value:
 def is_worked_out(sentence: str, scene: Scene) -> bool:
     """Whether some words say how a text is come by, so that it is no constant."""
     said = Sentence(sentence, names_in([scene]))
-    from_the_page = any(deed.p("verb", "read", "find") > 0.5 for deed in said.deeds[:-1])
-    return from_the_page or bool((said.chance("role", "test") * said.chance("kind", "worked") > 0.5).sum() > 1)
+    return bool((said.chance("role", "test") * said.chance("kind", "worked") > 0.5).sum() > 1)
 
 
 def _at_hand(scene: Scene, field: int, sentence: str) -> list[_Value]:
@@ -165,7 +164,12 @@ def _built(text: str, sentence: str, values: Sequence[_Value]) -> Iterator[_Valu
     if len(text) > 200:
         return
     pieces = [piece for value in values[:12] for piece in _pieces(value, text, sentence)]
-    figure = NUMBER.fullmatch(text)  # a number is not made by setting digits around another
+    given = [piece.text for piece in pieces if _luck(piece, text)]
+
+    def may_be_fixed(part: str) -> bool:
+        """A number is not made by setting digits around another, and a value's word does not stand there by chance."""
+        return not (part.isdecimal() and NUMBER.fullmatch(text)) and not any(includes(part, word) for word in given)
+
     for case in ("", *(case for case in _CASES if getattr(text, f"is{case}")())):
         spell = getattr(str, case) if case else str
         ways: list[list[tuple[float, tuple[Text, ...]]]] = [[(0.5 * bool(case), ())], *([] for _ in text)]
@@ -181,7 +185,7 @@ def _built(text: str, sentence: str, values: Sequence[_Value]) -> Iterator[_Valu
                     (form, len(piece.text), 0.5 + piece.cost + bool(k) - _luck(piece, text)) for form, k in fitting
                 ]
             fixed = (text[at:end] for end in range(at + 1, len(text) + 1))
-            steps += [(one, len(one), _fixed(one, sentence)) for one in fixed if not (figure and one.isdecimal())]
+            steps += [(one, len(one), _fixed(one, sentence)) for one in fixed if may_be_fixed(one)]
             for form, length, cost in steps:
                 after_fixed = isinstance(form, str)
                 ways[at + length] += [

@@ -77,7 +77,7 @@ class Words:
         if not scene.request:
             self._kinds["present"] += self._kinds["asks"]  # only the page is there to ask anything
         self._denied, self._operand = span.p("negated", "yes"), sentence.chance("operand", "yes")
-        self._numbers, self._dates = figures.counts(span.text), figures.dates(span.text)
+        self._numbers, self._dates = figures.numbers(span.text), figures.dates(span.text)
 
     def _naming(self, kind: str) -> frozenset[int]:
         named = self.span.sentence.features[:, FEATURES.index(kind)]
@@ -182,14 +182,16 @@ class Words:
         sizes = [size for size in column.sizes if size is not None] or [0.0]
         dated = subject.measure == "date"
         years = [number for number in self._numbers if len(number) == 4 and number[:2] in ("19", "20")]
-        for text in [*self._dates, *years] if dated else self._numbers or ["0"]:
+        counts = figures.counts(self.span.text)
+        unsaid = [] if any(map(str.isdigit, self.span.text)) or "0" in counts else ["0"]
+        for text in [*self._dates, *years] if dated else [*counts, *unsaid]:
             size = column.size_of(text) or 0.0
             beyond = max(log1p(abs(size)) - log1p(max(map(abs, sizes))), log1p(min(map(abs, sizes))) - log1p(abs(size)))
             own = {
                 "out of range": min(max(beyond, 0.0), 4.0) * (not dated),
                 "in range": min(sizes) <= size <= max(sizes),
             }
-            yield text, "figure" if dated or self._numbers else "zero", own, frozenset(), 1
+            yield text, "zero" if text in unsaid else "figure", own, frozenset(), text not in unsaid
         for days in (0, 1, -1) if dated else ():
             name = str(OPERATORS["today"].english(str(days)))  # type: ignore[operator]
             if (share := _match(self.said, name))[0] or not days:

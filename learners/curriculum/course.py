@@ -14,9 +14,9 @@ from learners.language import tagger
 from learners.scoring import Model
 
 # The score must learn how far to believe the tagger on wording that is new to it, so these writers are kept from that.
-FOR_THE_SCORE = ("agency", "services")
+FOR_THE_SCORE = ("agency", "clubs", "services")
 HELD_OUT = ("museums",)
-PASSES, RATE, ROUNDS = 9, 3e-4, 8
+PASSES, RATE, ROUNDS = 9, 3e-4, 6
 
 Report = Callable[[str], None]
 

@@ -32,7 +32,7 @@ PRIOR = {"binds": 1.0, "idle: binds": 1.0, "unexplained: binds": 1.0, "kind": 1.
 PRIOR |= {"measure": 0.5, "subject named": 3.0, "operand named": 3.0, "said": 4.0, "is there": 1.0, "unexplained": -4.0}
 PRIOR |= {"value left over": -2.0, "figure left over": -3.0, "any passed over": -4.0, "any not reached": -2.0}
 PRIOR |= {"two tests": -1.0, "a second test starts": 1.0, "a given value": 2.0, "paraphrase": -2.0, "phrase": -2.0}
-PRIOR |= {"new value": -2.0}
+PRIOR |= {"new value": -2.0, "numbers its rows": -4.0}
 _THERE = Form("exists", Form("role", "heading"))  # stands for whatever a step's own target is
 _CHANGED = 26  # the other records that a reading is tried on
 

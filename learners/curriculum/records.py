@@ -49,8 +49,11 @@ def draw(column: Column, random: Random, near: Sequence[Any] = ()) -> Any:
 def spelling(desk: Desk, random: Random) -> Callable[[str, Any], str]:
     """How one application writes the value under a heading."""
     dates, money, blank = random.choice(_DATES), random.choice(_MONEY), random.choice(["", "", "-", "—"])
+    bare_codes = random.random() < 0.3
 
     def show(heading: str, value: Any) -> str:
+        if bare_codes and value and desk.columns[heading].kind == "code":
+            return str(value)[-4:]
         if value is None or isinstance(value, date):
             return blank if value is None else value.strftime(dates)
         return money.format(value) if desk.columns[heading].kind == "money" else str(value)

@@ -9,7 +9,7 @@ from dsl import quantities
 from dsl.meanings import CARDINALS, ORDINALS
 from dsl.text import TOKEN, stem, words
 
-_UNITS = dict(zip(CARDINALS, range(13), strict=True)) | {"nil": 0, "single": 1, "once": 1, "twice": 2, "couple": 2}
+_UNITS = dict(zip(CARDINALS, range(13), strict=True)) | {"nil": 0, "single": 1, "twice": 2, "couple": 2}
 _UNITS |= dict(zip("thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(), range(13, 20), strict=True))
 _UNITS |= dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "grand": 1000, "million": 10**6}

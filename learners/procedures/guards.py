@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -26,7 +27,7 @@ from learners.scoring import shipped_model
 from learners.sentences import echoes
 
 OVERLAY = Form("overlay")
-_OFFERS = 6
+_OFFERS, _AGREED = 6, 0.4
 _A_REMARK = "nothing: that is only a remark"
 
 
@@ -98,7 +99,17 @@ def meaning(
     clear = fitting if sum(one.p for one in fitting) > 0.2 * (1 - doubt) else clear
     mass = sum(one.p for one in clear)
     blamed = next((one.unexplained for one in found if one.unexplained), ())
+    if clear and _agreement(clear) < _AGREED * mass and len(cases) > 2:
+        doubt, blamed = max(doubt, DOUBT), tuple(tests)  # its readings are guesses that go different ways
     return Meaning(tuple(tests), [replace(one, p=one.p / mass) for one in clear if one.p > 0.002 * mass], doubt, blamed)
+
+
+def _agreement(found: Sequence[Condition]) -> float:
+    """The most probability that readings have which pick the same of the lesson's records."""
+    shares = defaultdict[object, float](float)
+    for one in found:
+        shares[one.passing & one.passing_last, one.rank] += one.p
+    return max(shares.values())
 
 
 def if_given(move: Move, tests: Sequence[Span]) -> Meaning | None:
