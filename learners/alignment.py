@@ -244,7 +244,7 @@ def _merged(order: Sequence[tuple[Cell, int] | Deed], k: int, owners: Owners) ->
     following = next((one for one in order[k + 1 :] if not (isinstance(one, Deed) and one.verb == "find")), None)
     meant = following if isinstance(following, Deed) else next(iter(owners[id(after[0])]), None) if after else None
     plain = deed.link != "else" and not any(test.best("place") for test in deed.sure_provisos)
-    points = deed.verb == "find" or (not deed.span.content and deed.link != "else" and deed.verb in ("click", "open"))
+    points = deed.verb == "find" or (len(deed.span.words) == 1 and deed.each > 0.5 and deed.link != "else")
     if meant is not None and (points or (plain and _announces(deed, following, after))):
         # The first case that is said need not be the first that is shown.
         beside = [one for one in later if one.span.sentence is meant.span.sentence and one.span.tokens]

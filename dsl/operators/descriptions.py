@@ -121,7 +121,12 @@ def _(sought: Sought) -> Arguments:
     yield from ((role,) for j in parts if (role := page.get("role", j)) and role not in ("cell", "gridcell"))
 
 
-@operator("tag", (WORD,), E, "<{0}>", cases={"textarea": "textarea area", "select": "dropdown list"}, cost=3.5)
+def _tag_in_english(tag: str) -> str:
+    named = {"a": "link", "li": "list item", "td": "cell", "tr": "row", "p": "paragraph", "img": "picture"}
+    return named.get(tag) or (tag if tag in ("button", "form", "table", "label") else f"<{tag}>")
+
+
+@operator("tag", (WORD,), E, _tag_in_english, cases={"textarea": "textarea area", "select": "dropdown list"}, cost=3.5)
 def _tag(scene: Scene, tag: str) -> Mask:
     """The elements with an HTML tag (the paper's HasTag)."""
     return scene.page.among("tag", tag)

@@ -29,6 +29,18 @@ def _things_in(page: Page, outer: int, but: int) -> list[int]:
     return [int(i) for i in inside[np.argsort(np.abs(inside - but), kind="stable")[:ANCHORS]]]
 
 
+@derived
+def _holders(page: Page) -> Indices:
+    """Each element's record. A value that is alone with its caption is the value of the card around the two."""
+    record, things = records(page), np.flatnonzero(targets(page))
+    pairs = (page.count_within(targets(page)) == 2) & (page.count_within(interactive(page)) == 0)
+    values = things[1:][(record[things[1:]] == record[things[:-1]]) & (record[things[1:]] > 0)]
+    values = values[pairs[record[values]] & ~page.among("role", "row", "listitem", "article")[record[values]]]
+    found, outer = record.copy(), record[page["parent"][record[values]]]
+    found[values[outer >= 0]] = outer[outer >= 0]
+    return found
+
+
 @operator(
     "same_row",
     (E,),
@@ -41,7 +53,7 @@ def _things_in(page: Page, outer: int, but: int) -> list[int]:
 def _same_row(scene: Scene, anchor: Form) -> Mask:
     """The elements of the table row, list item or card that holds an anchor (the paper's RelnSameRow)."""
     page = scene.page
-    holders = records(page)[members(scene, anchor)]
+    holders = _holders(page)[members(scene, anchor)]
     return page.subtrees(page.only(holders[holders >= 0]))
 
 
@@ -51,7 +63,7 @@ def _(sought: Sought) -> Anchors:
     record = records(page)
     for outer in [sought.element, *page.ancestors(sought.element)]:
         if record[outer] == outer:
-            yield from ((i,) for i in _things_in(page, outer, sought.element) if record[i] == outer)
+            yield from ((i,) for i in _things_in(page, outer, sought.element) if _holders(page)[i] == outer)
 
 
 @operator(

@@ -53,7 +53,7 @@ def position(text: str) -> int:
     raise NoValue(f"“{text}” is not a position")
 
 
-@operator("and", (E, E), E, lambda *parts: " ".join(parts), cost=0.0)
+@operator("and", (E, E), E, lambda *parts: " ".join(dict.fromkeys(parts)), cost=0.0)
 def _and(scene: Scene, *parts: Mask) -> Mask:
     """The elements in all of the sets. It is written `a & b`."""
     return reduce(np.logical_and, parts)

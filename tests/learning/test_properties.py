@@ -4,6 +4,8 @@ from random import Random
 
 import pytest
 
+from dsl.forms import Scene, Type
+from dsl.syntax import parse
 from learners.curriculum import markup as wording
 from learners.curriculum.pages import MARKUPS
 from tutor.bench.chores import played
@@ -66,3 +68,12 @@ def test_a_task_that_is_demonstrated_on_generated_pages_acts_the_same_on_new_one
     grades = [grade for one in played(lessons, MARKUPS, permits.backend, 2, 0) for grade in one.grades]
     assert "wrong" not in grades
     assert grades.count("right") >= 0.7 * len(grades) > 10
+
+
+@pytest.mark.parametrize("markup", [one for one in MARKUPS if one.facts == "labelled pairs"], ids=str)
+def test_a_captioned_value_finds_the_card_that_it_is_on(markup):
+    page = markup.listing(
+        "Vans", [{"Van": f"V-{k}", "Driver": name, "Depot": "Hull"} for k, name in enumerate(["Ada", "Bo"])], ["Go"]
+    )
+    found = Scene(page).evaluate(parse('text("Go") & same_row(text("Bo"))', Type.ELEMENTS))
+    assert found.nonzero()[0].tolist() == page.among("text", "Go").nonzero()[0].tolist()[1:]

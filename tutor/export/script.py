@@ -17,8 +17,8 @@ from learners.expectations.inputs import texts_from
 from sessions.session import Session
 from tutor.batch.credentials import variable
 from tutor.export.inlining import inlined
-from tutor.export.source import Inexpressible, Names, comment, free_names, indented, literal, reserved, support
 from tutor.export.lowering import lowered
+from tutor.export.source import Inexpressible, Names, comment, free_names, indented, literal, reserved, support
 from tutor.export.statements import Statements
 from tutor.export.values import PLACEHOLDER, Expressions, Variables
 
