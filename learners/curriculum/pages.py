@@ -39,7 +39,7 @@ def page_of(root: Tag, url: str = "http://desk.test/") -> Page:
         state = State.CONTROL if tag.name in ("a", "button") else State.EDITABLE if tag.name == "input" else 0
         row = {"tag": tag.name, "role": _ROLES.get(tag.name, ""), "text": text, "own": own * (own != text), "x": x}
         elements.append(row := row | {"parent": parent, "state": state, "y": y} | tag.columns)
-        index = len(elements) - 1
+        index, left, top = len(elements) - 1, x, y
         for child in tag.children:
             if isinstance(child, str):
                 x += _LETTER * len(child)
@@ -47,8 +47,8 @@ def page_of(root: Tag, url: str = "http://desk.test/") -> Page:
                 add(child, index)
         x += _LETTER
         row |= {
-            "width": max(_LETTER, x - int(str(row["x"]))) if tag.name in _INLINE else 900,
-            "height": y + _LINE - row["y"],
+            "width": max(_LETTER, x - left) if tag.name in _INLINE else 900,
+            "height": y + _LINE - top,
         }
 
     add(root, -1)

@@ -222,6 +222,7 @@ def speculated(learner: Learner, found: Sequence[Passes], alternatives: bool) ->
     if (
         isinstance(lead, Step)
         and item != first.target
+        and not first.advice.rejected
         and not uses(lead.readings[0].form, *TEXTUAL, "column", "captioned", "where", "inside", "word", "id")
     ):
         # "Every link" would take in the pager that a longer list has.

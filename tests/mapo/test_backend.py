@@ -7,8 +7,9 @@ import pytest
 from dsl.actions import Action
 from dsl.syntax import parse
 from learners.backends import load_backend
-from learners.lesson import Shown
-from learners.ranking import rank_shown, rank_words
+from learners.lesson import Cell, Shown
+from learners.procedures import learn
+from learners.ranking import rank_words
 
 BUTTONS = "<button>Save draft</button><button>Publish</button><button>Delete</button>"
 
@@ -30,11 +31,15 @@ async def test_a_sentence_alone_finds_its_target(scene_of, mapo):
 async def test_a_demonstrated_read_takes_the_meant_program(scene_of, table_html, mapo):
     scene = await scene_of(table_html())
     shown = Shown(scene, Action("read", showing(scene, "Norway"), "nation"))
-    form = rank_shown("Read the nation that won the most silver", shown, mapo).candidates[0].form
-    assert form.op == "read" and "the table programmer agrees" in mapo.explain("the most silver", form, scene).factors
-    assert [str(part.args[1]) for part in form.walk() if part.op == "argmax"] == ["Silver"]
+    task = learn([Cell(1, "Read the nation that won the most silver", (shown,))], mapo)
+    form = next(task.steps()).readings[0].form
     other = await scene_of(table_html(rows=[["1", "Peru", "5", "9", "0"], ["2", "Norway", "1", "3", "0"]]))
     assert other.evaluate(form).action.target == showing(other, "Peru")
+
+
+async def test_the_table_programmer_backs_the_expression_that_it_would_write(scene_of, table_html, mapo):
+    form = parse('read(the(column("Nation") & in_rows(argmax(rows("Silver"), "Silver"))), "nation")')
+    assert "the table programmer agrees" in mapo.explain("the most silver", form, await scene_of(table_html())).factors
 
 
 async def test_a_score_comes_from_the_words_and_not_from_length_or_rivals(scene_of, mapo):

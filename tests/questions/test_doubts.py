@@ -82,7 +82,7 @@ def test_what_every_row_says_today_is_no_part_of_the_reason(teach, acts):
 
 
 def test_a_rival_that_would_stop_a_replay_is_not_talked_down(teach, pages):
-    (move,) = script(teach("Enter 1", pages.form("Boxes"), Action("type", 1, "1"), floor="1").cells)
+    (move,) = script(teach("Enter 1", pages.form("Boxes"), Action("type", 1, "1"), floor="1").cells).moves
     fixed, bound = (parse(f'type(the(label("Boxes")), {value})') for value in ('"1"', "$floor"))
     forms, p = beliefs(move, [Candidate(fixed, 0.7), Candidate(bound, 0.3)], "value")
     assert p[forms.index(bound)] > 0.25

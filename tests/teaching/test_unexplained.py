@@ -5,6 +5,7 @@ from sessions import store
 from tutor.teaching import execute
 from tutor.teaching.views import account
 
+EDIT = "click “Edit” in the row with {name} in the “Name” column"
 LESSON = ["/input name 'Bo Park'", "Edit the customer with that name, but only if head office has agreed", "/click #bo"]
 
 
@@ -26,7 +27,7 @@ async def test_a_waiver_is_kept(teaching_on):
         session = await taught(teaching, "/waive")
     async with teaching_on(session) as teaching:
         await execute(teaching, "Thanks, that is all")
-    assert outline(store.load(teaching.path).task) == ["click “Edit” in the row with {name}"]
+    assert outline(store.load(teaching.path).task) == [EDIT]
 
 
 async def test_they_can_be_given_as_a_condition(teaching_on):
@@ -34,5 +35,5 @@ async def test_they_can_be_given_as_a_condition(teaching_on):
         session = await taught(teaching, '/provided is(value("Town"), "York")')
     assert outline(session.task) == [
         "if the row with {name} is one whose Town is “York”:",
-        "  click “Edit” in the row with {name}",
+        f"  {EDIT}",
     ]

@@ -15,6 +15,7 @@ from learners.backends import BACKENDS
 from learners.conditions.drafts import marks_of
 from learners.language.marks import Marks
 from learners.lesson import Advice
+from learners.procedures import learn
 from learners.protocol import Backend, Ranking
 from learners.ranking import NO_ADVICE, agrees, rank_shown, rank_words, votes
 from sessions import edits
@@ -60,8 +61,12 @@ class Readings:
             chosen = self._notebook.backend_named(backend or session.backend)
             if not cell.shown:
                 return self._unshown(sentence, scene, chosen, said)
-            if stored:
-                return votes(stored, cell.shown[spot.position].scene)
+            own = stored
+            if backend and words is None:  # the task as that backend learns it, with its loops and conditions
+                theirs = step_at(replace(session, task=learn(session.cells, chosen)), spot)
+                own = theirs.readings if theirs else ()
+            if own:
+                return votes(own, cell.shown[spot.position].scene)
             return rank_shown(sentence, cell.shown[spot.position], chosen, said)
 
         return await self._teaching.think(rank)
