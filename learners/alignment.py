@@ -244,8 +244,7 @@ def _merged(order: Sequence[tuple[Cell, int] | Deed], k: int, owners: Owners) ->
     following = next((one for one in order[k + 1 :] if not (isinstance(one, Deed) and one.verb == "find")), None)
     meant = following if isinstance(following, Deed) else next(iter(owners[id(after[0])]), None) if after else None
     plain = deed.link != "else" and not any(test.best("place") for test in deed.sure_provisos)
-    points = deed.verb == "find" or (len(deed.span.words) == 1 and deed.each > 0.5 and deed.link != "else")
-    if meant is not None and (points or (plain and _announces(deed, following, after))):
+    if meant is not None and (deed.verb == "find" or (plain and _announces(deed, following, after))):
         # The first case that is said need not be the first that is shown.
         beside = [one for one in later if one.span.sentence is meant.span.sentence and one.span.tokens]
         meant = min(beside, key=lambda one: one.span.tokens[0]) if meant in beside and meant.link == "else" else meant
@@ -351,7 +350,17 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
     real = [deed for deed in deeds if deed.verb not in (*MARKERS[:3], "stop", "elsewhere")] or list(deeds[-1:])
     if not shown or not real:
         return [(one, []) for one in shown]
-    fits = np.array([[_fit(deed, one) for one in shown] for deed in real])
+    if deeds[0].verb == "find" and deeds[0] not in real and _opens(shown[0]) and _fit(real[0], shown[0]) < _VALUE:
+        real = [deeds[0], *real] if real[0].verb != "open" and len(shown) > 1 else real  # "look at each one"
+    firsts: list[Shown] = []
+    twins: list[Shown] = []
+    for ours in shown:
+        twins.append(next((one for one in firsts if _same_control(one, ours)), ours))
+        firsts += [ours] * (twins[-1] is ours)
+    if len(shown) > len(real) + 1 and len(firsts) < len(shown):  # a loop's passes, of which the words tell one
+        told = {id(one): own for one, own in _spread(deeds, firsts)}
+        return [(one, told[id(twin)]) for one, twin in zip(shown, twins, strict=True)]
+    fits = np.array([[_fit(deed, one) + _VALUE * _returns(deed, one, shown[0]) for one in shown] for deed in real])
     owned = (fits >= _VALUE) & (fits >= _SHARED * fits.max(axis=1, keepdims=True))
     cases = np.cumsum([k > 0 and _is_another_case(deed, real[:k]) for k, deed in enumerate(real)])
     # An action is of one case, and where no name says which, of the first.
@@ -377,6 +386,19 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
         (one, [deed for deed, ours in zip(real, column, strict=True) if ours])
         for one, column in zip(shown, owned.T, strict=True)
     ]
+
+
+def _returns(deed: Deed, shown: Shown, first: Shown) -> bool:
+    """Whether a deed is the way back, and an action leads to the page that the cell began on."""
+    home = shown.after is not None and shown.after.url == first.scene.page.url != shown.scene.page.url
+    return deed.verb == "back" and home and not shown.sent
+
+
+def _opens(shown: Shown) -> bool:
+    """Whether an action follows a record's link to a page of its own."""
+    page, target = shown.scene.page, shown.action.target
+    left = shown.after is not None and shown.after.url != page.url and not shown.sent
+    return left and target is not None and bool(rows_around(page, target))
 
 
 def _is_another_case(deed: Deed, before: Sequence[Deed]) -> bool:

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from dsl import quantities
 from dsl.forms import Form, Test, both
 from dsl.inverse import attempt
 from dsl.page import Page
@@ -26,6 +27,7 @@ from learners.scoring import Model, shipped_model
 GROUNDINGS, BEAM, KEPT = 20, 30, 30
 DOUBT = 0.4  # words that are unexplained in so much of the posterior stop a run
 _MOST_TESTS = 6
+_ORDERS = ("over", "at_least", "short_of", "at_most")
 
 # By the tagger's kind of test: what it would be here, or None where the step does that anyway.
 Specials = Callable[[Span], Mapping[str, Form | None]]
@@ -103,6 +105,15 @@ def _cuts(test: Span) -> Iterator[tuple[list[Span], Features]]:
         halves = [test.sentence.span(test.tokens[:at]), test.sentence.span(test.tokens[at:])]
         if all(half.content for half in halves):
             yield halves, {"two tests": 1.0, "a second test starts": nats(float(starts.max()))}
+
+
+def _cover_all(one: Form, other: Form) -> bool:
+    """Whether every number passes one of two tests, as with "over 5 or under 9". Nobody means that."""
+    ends = {form.op in ("over", "at_least"): form for form in (one, other) if form.op in _ORDERS}
+    if len(ends) < 2 or one.args[0] != other.args[0]:
+        return False
+    low, high = (quantities.amount(str(ends[rising].args[1])) for rising in (True, False))
+    return low is not None and high is not None and low < high
 
 
 class _Search:
@@ -206,7 +217,7 @@ class _Search:
                         one, own | ways.get(joint, {}), score + prices.get(joint, 0.0),
                         clauses=(*one.clauses, (form,)), used=used, passing=passing, passing_last=bits,
                     )  # fmt: skip
-                if one.used and one.clauses:
+                if one.used and one.clauses and not any(_cover_all(form, other) for other in one.clauses[-1]):
                     widened = (*one.clauses[:-1], (*one.clauses[-1], form))
                     yield self._with(
                         one, own | ways["or"], score + prices["or"],

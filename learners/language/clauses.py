@@ -53,11 +53,17 @@ class Sentence:
         suspect, starts = self.chance("role", "test") > SUSPECT, self.chance("start", "yes") > 0.5
         runs: list[list[int]] = []
         for k in np.flatnonzero(suspect).tolist():
-            if runs and k - runs[-1][-1] <= 2 and not starts[k]:
+            if runs and k - runs[-1][-1] <= 2 and (not starts[k] or self._leads_up_to(runs[-1], k)):
                 runs[-1] += range(runs[-1][-1] + 1, k + 1)
             else:
                 runs.append([k])
         return [span for span in map(self.span, runs) if span.words]
+
+    def _leads_up_to(self, run: Sequence[int], k: int) -> bool:
+        """Words that name nothing, and break off at a word such as "is" or "those", only bring in the next test."""
+        anchors = [mentions.FEATURES.index(kind) for kind in ("heading", "value", "figure")]
+        open_ended = run[-1] == k - 1 and self.tokens[run[-1]][0].lower() in FUNCTION_WORDS - {"it", "them"}
+        return open_ended and not self.features[list(run)][:, anchors].any()
 
     @cached_property
     def deeds(self) -> list[Span]:

@@ -90,7 +90,9 @@ def _nearest(test: Span, spans: Sequence[Span]) -> Span:
 
 def deeds_in(sentence: Sentence, *, shown: bool) -> list[Deed]:
     """Words that are not surely idle go to the nearest deed. A cell with actions has a deed, whatever its words."""
-    spans = list(sentence.deeds)
+    spans: list[Span] = []
+    for span in sentence.deeds:  # a bare "those" or "all" is the start of the next one
+        spans += [spans.pop() | span] if spans and spans[-1].text.lower() in ("all", "those", "these") else [span]
     tested = {k for test in sentence.tests for k in test.tokens if test.surest("test") > 0.5}
     loose = [k for k in range(len(sentence.tokens)) if k not in tested]
     if not spans:

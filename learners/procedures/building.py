@@ -255,7 +255,8 @@ class _Builder:
         before = self._said_before(first) if first.deed and first.deed.link == "else" else []
         told = bool(first.advice.repeated or (first.advice.pinned and uses(first.advice.pinned, "every")))
         each = max([first.each, *(deed.each for deed in before)])
-        if len(ordered[0].passes) > 1 or each > 0.15 or told:
+        returns = first.deed is not None and first.deed.verb == "back"  # "every time" is said of the loop around it
+        if len(ordered[0].passes) > 1 or (each > 0.15 and not returns) or told:
             after = (
                 self._unshown.get(_spot(ordered[0].passes[-1][-1]), [])[:1] + self._unshown.get(_spot(first), [])[:1]
             )

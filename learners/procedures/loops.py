@@ -197,7 +197,7 @@ def speculated(learner: Learner, found: Sequence[Passes], alternatives: bool) ->
     if not same or (alternatives and listed):
         return Loop(learner, found, None, None, features | {"has cases": 1.0}) if listed and first.name else None
     group = _group(found[0])
-    lone = len(leads) == 1 and not _is_one_of_several(first)
+    lone = len(leads) == len(found) and not _is_one_of_several(first)
     unrelated = len(group) < 2 and len(found[0].leads) > 1 and not found[0].turns
     if not listed and (lone or unrelated):
         return None
