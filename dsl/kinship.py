@@ -61,6 +61,14 @@ def counterparts(page: Page, i: int, other: Page, j: int) -> bool:
     return several and not _is_wording(page, i) and not _is_wording(other, j)
 
 
+def side_by_side(page: Page, i: int, name: str) -> bool:
+    """Whether a button that is in no record stands beside one of another name, and so does something else."""
+    if facts.rows_around(page, i) or page.get("role", i) != "button" or caption(page, i) == name:
+        return False
+    around = next((j for j in page.ancestors(i) if page.count_within(targets(page))[j] > 1), 0)
+    return any(page.holds(around, j) and caption(page, j) == name for j in np.flatnonzero(page.among("role", "button")))
+
+
 def kin(page: Page, i: int, *, named: bool = True) -> list[int]:
     """An element and its counterparts on its own page. Unless `named`, their wording may differ."""
     alike: Mask = (_builds(page) == _builds(page)[i]) & (targets(page) | ~targets(page)[i])

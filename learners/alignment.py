@@ -13,7 +13,7 @@ from dsl.actions import Action
 from dsl.facts import rows_around
 from dsl.forms import OPERATORS, Form, Scene
 from dsl.inverse import known
-from dsl.kinship import counterparts, item_of
+from dsl.kinship import counterparts, item_of, side_by_side
 from dsl.page import Page
 from dsl.structure import caption, markup_words, records
 from dsl.text import code_words, includes
@@ -26,6 +26,7 @@ from learners.sentences import echoes, says
 
 _VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a deed gains by each kind of overlap with an action
 _SHARED = 0.7  # a deed also serves any action that fits it this nearly as well as its best one
+_SURE = 0.9
 _HEARD_AS = {"click": ("click", "open", "back", "seek", "pages"), "select": ("choose",), "back": ("back",)}
 
 
@@ -255,6 +256,12 @@ def _merged(order: Sequence[tuple[Cell, int] | Deed], k: int, owners: Owners) ->
     if earlier and trailing and not named and deed.link != "else" and deed.verb in ("click", "choose", "tick", "open"):
         earlier[0].tests += deed.tests  # "I chose those because…" gives a reason for what was done
         return True
+    doubtful = deed.span.surest("deed") < _SURE or not deed.span.content
+    if doubtful and deed.sure_provisos and not named and deed.link != "else" and (earlier or later):
+        # Words that are hardly a deed must not take a proviso away from the step that was shown.
+        beside = [one for one in (*earlier[:1], *later[:1]) if one.cell == deed.cell]
+        (beside or later or earlier)[0].tests += deed.tests
+        return True
     # Words may also sum up a step that is shown elsewhere in the lesson.
     fits = [(_fit(deed, shown), -n, shown) for n, shown in enumerate((*before, *after)) if owners[id(shown)]]
     best = max(fits, key=lambda fit: fit[:2], default=None)
@@ -365,9 +372,11 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
     cases = np.cumsum([k > 0 and _is_another_case(deed, real[:k]) for k, deed in enumerate(real)])
     # An action is of one case, and where no name says which, of the first.
     best = cases[np.where(fits.max(axis=0) >= _VALUE, fits.argmax(axis=0), 0)]
-    owned &= (cases[:, None] == best) | np.array([[deed.link == "anyway"] for deed in real])
+    opening = next((k for k, deed in enumerate(real) if any(test.best("place") for test in deed.sure_provisos)), 0)
+    shared = [k < opening or deed.link == "anyway" for k, deed in enumerate(real)]
+    owned &= (cases[:, None] == best) | np.array(shared)[:, None]
     taken = set(cases[owned.any(axis=1)].tolist()) or {int(cases[(fits - 0.2 * cases[:, None]).max(axis=1).argmax()])}
-    rows = [k for k, case in enumerate(cases.tolist()) if case in taken]
+    rows = [k for k, case in enumerate(cases.tolist()) if case in taken or k < opening]
     path = _in_order(fits[rows])
     for k, action in zip(rows, path, strict=True):
         spare = not owned[:, action].any() or not _stands_alone(real[k])
@@ -417,7 +426,9 @@ def _same_control(one: Shown, other: Shown) -> bool:
         return op == their_op and ours.text == theirs.text
     if op == "read":
         return ours.text == theirs.text
-    return op == "click" and counterparts(one.scene.page, ours.target, other.scene.page, theirs.target)
+    if op != "click" or side_by_side(one.scene.page, ours.target, caption(other.scene.page, theirs.target)):
+        return False
+    return counterparts(one.scene.page, ours.target, other.scene.page, theirs.target)
 
 
 def _in_order(fits: np.ndarray) -> list[int]:

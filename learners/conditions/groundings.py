@@ -91,6 +91,10 @@ class Words:
         operands = frozenset(k for k in content if self._operand[self._tokens[k]] > 0.5)
         return {"heading": self._naming("heading"), "value": values, "operand": operands, "word": content}
 
+    @property
+    def names_something(self) -> bool:
+        return bool(self._anchors["heading"] or self._anchors["value"] or self._numbers or self._dates)
+
     def left_over(self, used: frozenset[int] = frozenset(), figures_used: int = 0) -> Features:
         """The anchors that a reading makes nothing of."""
         found = {f"{kind} left over": log1p(len(places - used)) for kind, places in self._anchors.items()}
@@ -183,7 +187,8 @@ class Words:
         dated = subject.measure == "date"
         years = [number for number in self._numbers if len(number) == 4 and number[:2] in ("19", "20")]
         counts = figures.counts(self.span.text)
-        unsaid = [] if any(map(str.isdigit, self.span.text)) or "0" in counts else ["0"]
+        whole = (test.text for test in self.span.sentence.tests if self.span.tokens[0] in test.tokens)
+        unsaid = [] if any(map(str.isdigit, next(whole, self.span.text))) or "0" in counts else ["0"]
         for text in [*self._dates, *years] if dated else [*counts, *unsaid]:
             size = column.size_of(text) or 0.0
             beyond = max(log1p(abs(size)) - log1p(max(map(abs, sizes))), log1p(min(map(abs, sizes))) - log1p(abs(size)))
@@ -252,7 +257,7 @@ class Words:
         """A phrase anywhere in the record, where nothing says which of its values has it."""
         texts = [text for one in self.subjects if one.source != "input" for text in one.values[:200]]
         anywhere = Subject(Form("statement"), "", Column("", texts), "record") if texts else None
-        for text, own, used in self._phrases() if anywhere else ():
+        for text, own, used in self._phrases(self._anchors["heading"]) if anywhere else ():
             assert anywhere
             shared = own | _holding(anywhere, text) | self.left_over(used)
             crossed = {f"anywhere: {name}": value for name, value in shared.items()} | {"anywhere": 1.0}

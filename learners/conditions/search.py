@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from heapq import nlargest
-from math import log1p
+from math import comb, log, log1p
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from learners.scoring import Model, shipped_model
 
 GROUNDINGS, BEAM, KEPT = 20, 30, 30
 DOUBT = 0.4  # words that are unexplained in so much of the posterior stop a run
-_MOST_TESTS = 6
+_MOST_TESTS, _SURE = 6, 0.95
 _ORDERS = ("over", "at_least", "short_of", "at_most")
 
 # By the tagger's kind of test: what it would be here, or None where the step does that anyway.
@@ -108,7 +108,9 @@ def _cuts(test: Span) -> Iterator[tuple[list[Span], Features]]:
 
 
 def _cover_all(one: Form, other: Form) -> bool:
-    """Whether every number passes one of two tests, as with "over 5 or under 9". Nobody means that."""
+    """Whether "or" leaves one of two tests nothing to say, as in "over 5 or under 9" and "Paid or not Void"."""
+    if {one.op, other.op} == {"is", "is_not"}:
+        return one.args[0] == other.args[0]
     ends = {form.op in ("over", "at_least"): form for form in (one, other) if form.op in _ORDERS}
     if len(ends) < 2 or one.args[0] != other.args[0]:
         return False
@@ -182,7 +184,9 @@ class _Search:
         left = said.left_over() | {"length": log1p(len(span.words))}
         unknown = left | meant | {"off the page": nats(span.p("kind", "offpage"))}
         idle = left | {"binds": nats(1 - binds), "surely binds": binds, "place": span.p("place", "")}
-        for name, own in (("unexplained", unknown), ("idle", idle)) if alone else ():
+        # Words that surely bind, and that name something on the page, are never passed over in silence.
+        others = [("unexplained", unknown), *[("idle", idle)] * (binds < _SURE or not said.names_something)]
+        for name, own in others if alone else ():
             options.append(
                 (name, Grounding(None, {f"{name}: {key}": value for key, value in own.items()} | {name: 1.0}))
             )
@@ -246,6 +250,8 @@ class _Search:
         else:
             own = {f"rows {name}": log1p(counts[name]) for name in ("passed over", "not reached")}
             own |= {f"any {name}": float(counts[name] > 0) for name in ("passed over", "not reached")}
+            taken, left = counts["taken"], (self.bits["not taken"] | self.bits["passed over"]).bit_count()
+            own["tells the rows apart"] = min(log(comb(taken + left, left)), 5.0) * (not counts["passed over"])
         sole = [clause[0] for clause in one.clauses if len(clause) == 1 and clause[0].operator.test]
         equal = [form.args[0] for form in sole if form.operator.test == Test("is", "value")]
         own["says no more than the rest"] = sum(form.args[0] in equal for form in sole) - len(set(equal))

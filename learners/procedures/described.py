@@ -15,6 +15,7 @@ from dsl.operators.actions import found_for
 from dsl.spans import quoted
 from dsl.structure import is_listed
 from dsl.tasks import ForEach, Habits, If, Node, Reading, Step, Stop, with_steps
+from dsl.text import includes
 from learners.alignment import Move
 from learners.conditions import Case
 from learners.decide import errands, sure
@@ -24,12 +25,13 @@ from learners.lesson import Advice, Cell
 from learners.prior import is_bound
 from learners.procedures import guards
 from learners.procedures.guards import unexplained
-from learners.procedures.steps import Learner, anchors_of, set_of, uses
+from learners.procedures.steps import Learner, anchors_of, set_of, strongest, uses
 from learners.ranking import rank_words
 from learners.sentences import says
 
 BY_ANALOGY = 0.9  # how likely a described step is to act in the same record as the step that it replaces
 SAID = 0.9  # how sure the tagger must be of a deed that nothing bears out, for it to be a step or a doubt
+_ACTIONS = ("click", "type", "select", "tick", "untick", "read")
 _UNSEEN = Habits(commits=True)
 _OPPOSITES = (("lower", "upper"), ("highest", "lowest"), ("first", "last"), ("tick", "untick"), ("plus", "minus"))
 
@@ -74,6 +76,9 @@ def alone(learner: Learner, deed: Deed, scene: Scene, following: Move | None, *,
             if guarded or min(deed.span.surest("deed"), deed.span.p("verb", "elsewhere")) > SAID
             else []
         )
+    about_a_value = any(test.best("kind") not in ("present", "asks") for test in deed.sure_provisos)
+    if guarded and about_a_value and not advice.is_for_a_step and not _names_a_control(deed):
+        return [unexplained(deed.span)]  # if it is no step after all, its condition is on one that was shown
     if guarded or advice.pinned or advice.examples:
         return step_for(
             learner, deed, by_analogy(learner, deed, following) if following and following.page is scene.page else None
@@ -86,6 +91,11 @@ def alone(learner: Learner, deed: Deed, scene: Scene, following: Move | None, *,
         return [] if ranking.votes[0].action.target in shown else step_for(learner, deed)
     # With a step to come, it may as well have been a heading for that.
     return [] if following and deed.verb in ("click", "open") else [unexplained(deed.span)]
+
+
+def _names_a_control(deed: Deed) -> bool:
+    named = any({*run.tokens} & {*deed.span.tokens} for run in deed.span.sentence.naming("control"))
+    return named or any(says(word, " ".join(OPERATORS[op].cues)) for word in deed.span.words[:2] for op in _ACTIONS)
 
 
 def instead(learner: Learner, deeds: Sequence[Deed], first: Move, last: Move) -> list[Node]:
@@ -102,8 +112,12 @@ def instead(learner: Learner, deeds: Sequence[Deed], first: Move, last: Move) ->
 
 
 def _variant(learner: Learner, deed: Deed, move: Move) -> Step | None:
-    """ "In lower case, or in capitals if it says so": the same step, with one operator for its opposite."""
+    """ "In lower case, or in capitals if it says so": the same step, with another option or the opposite operator."""
     step, form = learner.step(move.without(move.tests)), learner.best(move.without(move.tests))
+    others = (label for label in move.page.options.get(move.target, ()) if label != move.action.text)
+    if isinstance(step, Step) and len(named := [label for label in others if includes(deed.words(), label)]) == 1:
+        chosen = strongest((Form(one.form.op, one.form.args[0], named[0]), one.p) for one in step.readings)
+        return structs.replace(step, cells=(deed.cell,), words=deed.words(), readings=chosen, shown=None)
     for old, new in (
         (pair[::order] for pair in _OPPOSITES for order in (1, -1)) if form and isinstance(step, Step) else ()
     ):
@@ -116,7 +130,7 @@ def _variant(learner: Learner, deed: Deed, move: Move) -> Step | None:
 
 def either_way(learner: Learner, move: Move, tests: Sequence[Span]) -> If | None:
     """A deed whose tests are for a variant that it describes, and not for the step that was shown."""
-    variant = _variant(learner, move.deed, move) if move.deed and move.op == "type" else None
+    variant = _variant(learner, move.deed, move) if move.deed and move.op in ("type", "select") else None
     if not variant or not isinstance(step := learner.step(move.without(tests)), Step):
         return None
     meant = guards.meaning(learner, tests, [Case(move.scene, -1, "not taken")])

@@ -53,13 +53,9 @@ def one_step(one: Move, other: Move) -> bool:
     """Whether two moves are one step of a body. Two buttons that stand side by side do different things."""
     if one.leads and other.leads and ITEM in one.scene.values:
         return one.op == other.op
-    if not alike(one, other):
-        return False
-    if one.op != "click" or one.name == other.name or facts.rows_around(one.page, one.target):
-        return True
-    beside = one.page.children(max(0, int(one.page["parent"][one.target])))
-    given = one.name in one.scene.values.values()
-    return given or not any(one.page.get("role", i) == "button" and caption(one.page, i) == other.name for i in beside)
+    if one.op != "click" or one.name in one.scene.values.values():
+        return alike(one, other)
+    return alike(one, other) and not kinship.side_by_side(one.page, one.target, other.name)
 
 
 def in_same_item(one: Move, other: Move) -> bool:

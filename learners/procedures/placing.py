@@ -27,7 +27,8 @@ class Placing(Reach):
     _narrowed: dict[int, Meaning] = field(default_factory=dict)
 
     def _tests(self, k: int) -> list[Span]:
-        return [test for deed in self.parts[k].deeds for test in deed.provisos if test not in self.learner.used]
+        said = (deed.sure_provisos if deed.link == "else" else deed.provisos for deed in self.parts[k].deeds)
+        return [test for tests in said for test in tests if test not in self.learner.used]
 
     def _scene(self, run: Run, k: int) -> Scene:
         return run.scene_after([move for part in self.parts[:k] for move in part.moves.get(run, ())])

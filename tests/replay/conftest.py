@@ -15,6 +15,8 @@ const $ = css => document.querySelector(css), $$ = css => [...document.querySele
 class Chore:
     """Taught on one page and replayed on others. A page tells of each lasting change with `did`."""
 
+    prelude = PRELUDE
+
     def __init__(self, tab, site):
         self.tab, self.site = tab, site
 

@@ -215,3 +215,16 @@ async def test_the_same_for_the_rest_after_a_pass_of_several_sentences(chore):
     lesson = "Open the first timesheet\n/click 'li a'\nSign it\n/click button\nDo the same for the rest"
     await chore.teach(page("Ana", "Ben", "Col"), lesson)
     assert await chore.replay(page("Dee", "Eve", "Fox", "Guy")) == ("done", ["Dee", "Eve", "Fox", "Guy"])
+
+
+async def test_a_record_on_the_next_page_is_not_taken_for_one_that_was_changed(chore, site):
+    def listing(*rows, more=""):
+        return chore.prelude + chore.table(("User", "Product", "Logins"), rows, "Revoke") + more
+
+    first = [("Ann", "Maps", "0"), ("Bo", "Mail", "4"), ("Cy", "Mail", "9")]
+    site.page(listing(("Di", "Maps", "0"), ("Ed", "Mail", "2")), "/2")
+    await chore.teach(
+        listing(*first).removeprefix(chore.prelude), "Revoke every one whose logins are 0\n/click 'button >> nth=0'"
+    )
+    url = site.page(listing(*first, more="<a href=/2>Next</a>"), "/1")
+    assert await chore.replay(url=url) == ("done", ["Revoke Ann", "Revoke Di"])

@@ -20,6 +20,7 @@ class _Mark:
     texts: Texts
     own: frozenset[str]  # those that no other record had
     twins: int  # how many records said the same, itself included
+    beside: frozenset[Texts]  # the other records in its list
 
 
 class _List:
@@ -76,7 +77,8 @@ class Dealt:
     def add(self, page: Page, row: int) -> None:
         texts, found = self._texts(page, row), self._list(page)
         own = frozenset(text for text in texts if found.counts[text] == 1)
-        self._marks.append(_Mark(int(page["uid"][row]), texts, own, len(found.items[texts])))
+        beside = frozenset(found.items) - {texts}
+        self._marks.append(_Mark(int(page["uid"][row]), texts, own, len(found.items[texts]), beside))
         self._others.update(found.items)
         self._owed.pop(texts, None)
 
@@ -138,12 +140,16 @@ class Dealt:
         return frozenset(done)
 
     def _changed(self, mark: _Mark, found: _List) -> int | None:
-        """The one record that is new, and has most of what a marked one said."""
+        """The one record that is new, and has most of what a marked one said, on the same page of the list."""
+        untouched = mark.beside.difference(one.texts for one in self._marks)
+        if 2 * len(untouched.intersection(found.items)) < len(untouched):
+            return None
         new = ((item, set(texts)) for item, texts in found.texts.items() if texts not in self._others)
         alike = [
             i
             for i, texts in new
-            if 2 * len(texts & mark.own) >= len(mark.own) > 0
+            if (untouched or texts.issuperset(mark.texts[:1]))
+            and 2 * len(texts & mark.own) >= len(mark.own) > 0
             and 2 * len(texts.intersection(mark.texts)) >= len(mark.texts)
         ]
         return alike[0] if len(alike) == 1 else None
