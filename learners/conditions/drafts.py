@@ -6,7 +6,7 @@ from dsl.forms import Form, Scene
 from dsl.tasks import Reading
 from learners.conditions.cases import Case
 from learners.conditions.search import DOUBT, Condition, conditions
-from learners.language.clauses import Sentence
+from learners.language.clauses import Sentence, Span
 from learners.language.marks import Marks, chat_in
 from learners.language.mentions import names_in
 
@@ -15,8 +15,11 @@ ALWAYS = Form("exists", Form("all"))
 
 def _read(sentence: Sentence, scene: Scene, element: int) -> list[Condition]:
     tests = [test for test in sentence.tests if test.best("kind") != "worked"]
-    own: dict[str, Form | None] = {"present": None, "already": None}
-    return conditions(tests, [Case(scene, element, "beside")], lambda _: own, narrows=True)
+
+    def own(test: Span) -> dict[str, Form | None]:
+        return {kind: None for kind in ("present", "already") if kind == test.best("kind")}
+
+    return conditions(tests, [Case(scene, element, "beside")], own, narrows=True)
 
 
 def condition_in(text: str, scene: Scene, element: int = -1) -> list[Reading]:

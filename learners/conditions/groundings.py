@@ -25,6 +25,7 @@ from learners.neural.vectors import word_vectors
 from learners.sentences import likeness
 
 Features = dict[str, float]
+_AKIN = 0.35
 _FEW = 8  # a column with at most so many values may be spoken of in other words than theirs
 _UP = {("over", False), ("under", True)}
 
@@ -91,10 +92,6 @@ class Words:
         operands = frozenset(k for k in content if self._operand[self._tokens[k]] > 0.5)
         return {"heading": self._naming("heading"), "value": values, "operand": operands, "word": content}
 
-    @property
-    def names_something(self) -> bool:
-        return bool(self._anchors["heading"] or self._anchors["value"] or self._numbers or self._dates)
-
     def left_over(self, used: frozenset[int] = frozenset(), figures_used: int = 0) -> Features:
         """The anchors that a reading makes nothing of."""
         found = {f"{kind} left over": log1p(len(places - used)) for kind, places in self._anchors.items()}
@@ -121,7 +118,12 @@ class Words:
         for subject in self.subjects:
             about, named = self._about(subject)
             about |= {"measure": nats(self._measures[subject.measure]), "measure fits": self._measures[subject.measure]}
+            spoken_of = (
+                bool(named) or subject.topical or about["subject named elsewhere"] or about["subject akin"] > _AKIN
+            )
             for takes in dict.fromkeys(operator.test.operand for operator in declared if operator.test):
+                if takes == "nothing" and not spoken_of and (subject.source == "page" or all(subject.column.filled)):
+                    continue  # any value is either blank or not, so that alone explains no words
                 for operand, sort, own, used, count in self._operands(subject, takes, named):
                     shared = about | own | self.left_over(named | used, count)
                     crossed = {f"{sort}: {name}": value for name, value in shared.items() if value} | {sort: 1.0}

@@ -184,8 +184,8 @@ class _Search:
         left = said.left_over() | {"length": log1p(len(span.words))}
         unknown = left | meant | {"off the page": nats(span.p("kind", "offpage"))}
         idle = left | {"binds": nats(1 - binds), "surely binds": binds, "place": span.p("place", "")}
-        # Words that surely bind, and that name something on the page, are never passed over in silence.
-        others = [("unexplained", unknown), *[("idle", idle)] * (binds < _SURE or not said.names_something)]
+        # Words that surely bind are never passed over in silence.
+        others = [("unexplained", unknown), *[("idle", idle)] * (binds < _SURE)]
         for name, own in others if alone else ():
             options.append(
                 (name, Grounding(None, {f"{name}: {key}": value for key, value in own.items()} | {name: 1.0}))

@@ -28,6 +28,7 @@ from learners.sentences import echoes
 
 OVERLAY = Form("overlay")
 _OFFERS, _AGREED = 6, 0.4
+_HEARD = 0.05  # how likely a test must be to speak of the step itself, for that to be one of its readings
 _A_REMARK = "nothing: that is only a remark"
 
 
@@ -175,14 +176,13 @@ def specials_for(learner: Learner, scene: Scene, moves: Sequence[Move], sought: 
 
     def specials(test: Span) -> dict[str, Form | None]:
         first, found = moves[0] if moves else None, dict[str, Form | None]()
-        if first and (
-            first.op in ("tick", "untick", "select", "type")
-            or not may_commit(first.action, first.page, first.shown.after)
-        ):
+        sets = first is not None and first.op in ("tick", "untick", "select", "type")
+        harmless = sets or (first is not None and not may_commit(first.action, first.page, first.shown.after))
+        if harmless and test.p("kind", "already") > _HEARD:
             found["already"] = None
         if first and first.op in ("accept", "dismiss"):
             found["present"] = None
-        elif test.p("kind", "present", "asks") > 0.05 and (form := _presence(learner, test, scene, moves, sought)):
+        elif test.p("kind", "present", "asks") > _HEARD and (form := _presence(learner, test, scene, moves, sought)):
             found["present"] = form
         return found
 

@@ -18,6 +18,7 @@ from learners.procedures.parts import Part, Run
 from learners.procedures.reach import Arm, Reach, commits
 from learners.procedures.steps import anchors_of, set_of, uses
 
+_ELSEWHERE = 0.2  # the most doubt that a reading may have on another page than its deed's
 _REACH = 8  # how many parts away from its deed a condition's values may be shown
 
 
@@ -110,16 +111,17 @@ class Placing(Reach):
             self._narrowed[k] = narrowed
             guards.adopt(self.learner, narrowed)
             return
-        tried = []
+        tried: list[tuple[float, Arm]] = []
+        binds = any(test.surest("test") > 0.5 for test in tests)
         for site in self._sites(k, tests):
-            tried.append(arm := self._at(site, k, tests))
-            if (
-                arm.meant
-                and arm.meant.understood
-                and (not arm.meant.idle or not any(t.surest("test") > 0.5 for t in tests))
-            ):
-                break
-        arm = min(tried, key=lambda arm: round(arm.meant.doubt + 0.5 * arm.meant.idle, 1) if arm.meant else 1)
+            arm = self._at(site, k, tests)
+            assert arm.meant
+            # Among many pages some reading is found by chance, so one that is far from its deed must be sure.
+            if not tried or arm.meant.doubt < _ELSEWHERE:
+                tried.append((round(arm.meant.doubt + 0.5 * arm.meant.idle, 1), arm))
+                if arm.meant.understood and not (arm.meant.idle and binds):
+                    break
+        arm = min(tried, key=lambda pair: pair[0])[1]
         assert arm.meant
         guards.adopt(self.learner, arm.meant)
         if not arm.meant.understood and part.moves and leaves.covers(self.learner, part, arm.meant.unexplained):

@@ -223,8 +223,7 @@ async def test_a_record_on_the_next_page_is_not_taken_for_one_that_was_changed(c
 
     first = [("Ann", "Maps", "0"), ("Bo", "Mail", "4"), ("Cy", "Mail", "9")]
     site.page(listing(("Di", "Maps", "0"), ("Ed", "Mail", "2")), "/2")
-    await chore.teach(
-        listing(*first).removeprefix(chore.prelude), "Revoke every one whose logins are 0\n/click 'button >> nth=0'"
-    )
+    lesson = "Revoke every one whose logins are 0\n/click 'button >> nth=0'"
+    await chore.teach(listing(*first).removeprefix(chore.prelude), lesson)
     url = site.page(listing(*first, more="<a href=/2>Next</a>"), "/1")
     assert await chore.replay(url=url) == ("done", ["Revoke Ann", "Revoke Di"])
