@@ -86,8 +86,9 @@ def subjects(cases: Sequence[Case], seen: Sequence[Page] = ()) -> Iterator[Subje
                 texts += other.column(heading).texts[:200]
             texts += [label for row in table.cell_elements[:1] for label in scene.page.options.get(row[k], ())]
             name = heading if named else " ".join([*code_words(heading), *_shared_words(texts)])
+            first_value = k == 0 and (source == "record" or not named)
             if named or any(texts):
-                yield Subject(form, name, Column(heading, texts), source, named, k == 0)  # type: ignore[arg-type]
+                yield Subject(form, name, Column(heading, texts), source, named, first_value)  # type: ignore[arg-type]
     for name in scene.values:
         texts = [case.scene.values.get(name, "") for case in cases]
         yield Subject(

@@ -115,7 +115,10 @@ class Words:
 
     def groundings(self) -> Iterator[Grounding]:
         declared = [operator for operator in OPERATORS.values() if operator.test]
-        for subject in self.subjects:
+        topical = [
+            one for one in self.subjects if one.topical and not self._anchors["heading"] | self._anchors["value"]
+        ]
+        for subject in topical or self.subjects:
             about, named = self._about(subject)
             about |= {"measure": nats(self._measures[subject.measure]), "measure fits": self._measures[subject.measure]}
             spoken_of = (
@@ -129,7 +132,7 @@ class Words:
                     crossed = {f"{sort}: {name}": value for name, value in shared.items() if value} | {sort: 1.0}
                     for operator in (one for one in declared if one.test and one.test.operand == takes):
                         yield self._grounding(operator, subject, operand, sort, shared | crossed)
-        yield from self._stated(declared)
+        yield from () if topical else self._stated(declared)
 
     def _grounding(
         self, operator: Operator, subject: Subject, operand: Form | str | int, sort: str, shared: Features

@@ -74,6 +74,10 @@ def covers(learner: Learner, part: Part, tests: Sequence[Span]) -> bool:
     form = form or next((step.readings[0].form for step in steps if step.readings), None)
     if form is None or not tests:
         return False
+    if part.nodes is None and all(len(test.content) <= 1 for test in tests):
+        step, move = learner.step(part.first.without(tests)), part.first
+        if isinstance(step, Step) and _is_nuisance(learner, move, step, learner.before(move)):
+            return True  # "if it shows up" is how such a notice is dealt with anyway
     pieces = [piece for piece in form.walk() if piece is not form]
     own = " ".join(str(arg) for piece in pieces for arg in piece.args if isinstance(arg, str))
     cues = " ".join(cue for piece in pieces for cue in (*piece.operator.cues, *piece.operator.cases.values()))
