@@ -359,6 +359,8 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
         return [(one, []) for one in shown]
     if deeds[0].verb == "find" and deeds[0] not in real and _opens(shown[0]) and _fit(real[0], shown[0]) < _VALUE:
         real = [deeds[0], *real] if real[0].verb != "open" and len(shown) > 1 else real  # "look at each one"
+    for deed in real[1:]:
+        deed.instead = deed.enters = any(_names_another_option(deed, one) for one in shown)
     firsts: list[Shown] = []
     twins: list[Shown] = []
     for ours in shown:
@@ -367,7 +369,11 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
     if len(shown) > len(real) + 1 and len(firsts) < len(shown):  # a loop's passes, of which the words tell one
         told = {id(one): own for one, own in _spread(deeds, firsts)}
         return [(one, told[id(twin)]) for one, twin in zip(shown, twins, strict=True)]
-    fits = np.array([[_fit(deed, one) + _VALUE * _returns(deed, one, shown[0]) for one in shown] for deed in real])
+    fits = np.array([[_fit(deed, one) for one in shown] for deed in real])
+    readers = [deed for deed in real if deed.verb == "read"]
+    for k, one in enumerate(shown):  # the way back, and the only reading that is said, need no name to be known
+        own = [_returns(deed, one, shown[0]) or (one.action.verb == "read" and readers == [deed]) for deed in real]
+        fits[:, k] = np.where(own, fits[:, k] + _VALUE, 0.0) if any(own) else fits[:, k]
     owned = (fits >= _VALUE) & (fits >= _SHARED * fits.max(axis=1, keepdims=True))
     cases = np.cumsum([k > 0 and _is_another_case(deed, real[:k]) for k, deed in enumerate(real)])
     # An action is of one case, and where no name says which, of the first.
@@ -395,6 +401,13 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
         (one, [deed for deed, ours in zip(real, column, strict=True) if ours])
         for one, column in zip(shown, owned.T, strict=True)
     ]
+
+
+def _names_another_option(deed: Deed, shown: Shown) -> bool:
+    target, chosen = shown.action.target, shown.action.text or ""
+    labels = shown.scene.page.options.get(target, ()) if target is not None and chosen else ()
+    named = [label for label in labels[:200] if len(label) > 2 and includes(deed.words(), label)]
+    return bool(named) and chosen not in named and deed.span.p("verb", "choose") > 0.5
 
 
 def _returns(deed: Deed, shown: Shown, first: Shown) -> bool:

@@ -107,10 +107,22 @@ def _cuts(test: Span) -> Iterator[tuple[list[Span], Features]]:
             yield halves, {"two tests": 1.0, "a second test starts": nats(float(starts.max()))}
 
 
+def _strays_from_range(so_far: Condition, grounding: Grounding) -> bool:
+    """A second figure bounds the same value from its other side, unless its words name another value."""
+    before, form = so_far.clauses[-1][-1] if so_far.used and so_far.clauses else None, grounding.form
+    if not (before and form and {before.op, form.op} <= {*_ORDERS} and "figure" in grounding.features):
+        return False
+    if before.args[0] != form.args[0]:
+        return bool(grounding.features.get("subject unnamed") and grounding.features.get("subject akin", 0.0) < 0.5)
+    return isinstance(before.args[1], str) and (before.op in _ORDERS[:2]) == (form.op in _ORDERS[:2])
+
+
 def _cover_all(one: Form, other: Form) -> bool:
     """Whether "or" leaves one of two tests nothing to say, as in "over 5 or under 9" and "Paid or not Void"."""
     if {one.op, other.op} == {"is", "is_not"}:
         return one.args[0] == other.args[0]
+    if "is" in (one.op, other.op) and {one.op, other.op} & {*_ORDERS}:
+        return one.args[0] == other.args[0] and one.args[1] != other.args[1]
     ends = {form.op in ("over", "at_least"): form for form in (one, other) if form.op in _ORDERS}
     if len(ends) < 2 or one.args[0] != other.args[0]:
         return False
@@ -214,7 +226,7 @@ class _Search:
                     yield self._with(one, own, score, rank=grounding.rank or one.rank, used=used)
             elif any(form in clause for clause in one.clauses):
                 yield from [self._with(one, own, score, used=used)] * (not one.used and (form,) in one.clauses)
-            elif (bits := self._truth(form)) is not None:
+            elif (bits := self._truth(form)) is not None and not _strays_from_range(one, grounding):
                 if not self.bits["taken"] & ~(passing := one.passing & one.passing_last):
                     joint = "and" if one.used else ""
                     yield self._with(

@@ -23,6 +23,7 @@ class Deed:
     again: bool = False  # whether later words say to do the same for the rest
     pages: bool = False  # whether they say to go through all the pages
     enters: bool = False  # whether a text was typed or chosen for it
+    instead: bool = False  # whether it names another option than the one that was chosen
     opening: Span | None = None  # the sentence's first words, where they say where all its deeds are done
 
     @property
@@ -35,6 +36,8 @@ class Deed:
 
     @property
     def link(self) -> str:
+        if self.instead:
+            return "else"
         return (self.pointers[0] if self.pointers and self.pointers[0].link != "new" else self).span.best("link")
 
     @property

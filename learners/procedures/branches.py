@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dsl.forms import Form
-from dsl.tasks import If, Node, Stop, Until
+from dsl.tasks import ForEach, If, Node, Stop, Until
 from learners.language.clauses import Span
 from learners.procedures import described, guards, leaves
 from learners.procedures.parts import Run
@@ -64,6 +64,7 @@ class Arrangement(Placing):
         part, arm = self.parts[k], self._guards.get(k)
         others = [j for j in range(k + 1, limit) if self._chain_before(j)[:1] == [k]]
         partial = bool(part.moves) and any(run.moves and run not in part.moves for run in runs)
+        partial &= not any(isinstance(node, ForEach) for node in part.nodes or ())  # a loop may find nothing to do
         if not (arm or others or partial):
             return []
         starts, arms = [k, *others], []

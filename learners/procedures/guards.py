@@ -47,8 +47,9 @@ class Meaning:
 
     @property
     def idle(self) -> bool:
-        """Whether nearly all of its readings put no condition at all."""
-        return self.understood and sum(one.p for one in self.found if one.among()) < 0.25
+        """Whether its readings put no condition: nearly all of them, or most where the words are hardly a test."""
+        suspected = all(test.surest("test") < 0.5 for test in self.tests)
+        return self.understood and sum(one.p for one in self.found if one.among()) < (0.5 if suspected else 0.25)
 
     def readings(self, subject: Form | None = None) -> tuple[Reading, ...]:
         """As truths, about the record of `subject` if there is one."""

@@ -27,7 +27,7 @@ from learners.procedures.leaves import covers
 from learners.procedures.listing import item_text
 from learners.procedures.parts import IN_THAT_RECORD, Body, Part, Run
 from learners.procedures.passes import Passes, alike, is_away
-from learners.procedures.revealing import NEXT_PAGE, one_page_only
+from learners.procedures.revealing import NEXT_PAGE, one_page_only, turns_page
 from learners.procedures.steps import Learner, cells_of, made, set_of, tests_of, uses, words_of
 
 _ROWS = 80  # of a list, that a condition is held to
@@ -102,6 +102,10 @@ class Loop:
             if found.passes[0][-1].op in ("tick", "untick", "type", "select"):
                 return (one_page_only(loop.cells), loop)
         turn = made(loop.cells, "go to the next page", Form("click", Form("any", NEXT_PAGE)))
+        for shown in found.turns[:1]:
+            self.learner.used.update(test for test in shown.tests if test not in first.tests)
+            if not turns_page(shown):
+                turn = made(loop.cells, turn.words, Form("click", Form("the", Form("text", shown.name))))
         return (ForEach(loop.cells, loop.over, loop.body, (turn,), loop.by_record),)
 
 
@@ -112,7 +116,11 @@ def _run(moves: Sequence[Move], start: int) -> Run:
     for k, move in enumerate(moves):
         item = kinship.find_item(lead.page, lead.target, move.page)
         current = lead.find(move.page) if start else item
-        move = move.within(current=item if current is None else current)
+        # What an earlier pass read under a name that this one has yet to read is no value of this one.
+        stale = {one.action.text for one in moves[k:] if one.op == "read"}
+        stale -= {one.action.text for one in moves[:k] if one.op == "read"} - {move.action.text}
+        fresh = {name: value for name, value in move.scene.values.items() if name not in stale}
+        move = move.within(current=item if current is None else current, values=fresh)
         if (
             k >= start
             and listed

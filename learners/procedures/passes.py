@@ -90,6 +90,18 @@ def speaks_on(first: Move, move: Move) -> bool:
     return deed.span.p("verb", "again", "pages") > 0.15 or deed.link == "else" or of_a_set
 
 
+def _brings_more(lead: Move, move: Move) -> bool:
+    """Whether a move turns the page of a lead's list, whatever its control is called."""
+    after = move.shown.after
+    if turns_page(move) or move.op != "click" or after is None or move.shown.sent or lead.target < 0:
+        return turns_page(move)
+    if facts.rows_around(move.page, move.target) or not kinship.shows_list(lead.page, lead.target, move.page):
+        return False
+    firsts = (table.row_elements[0] for table in facts.lists(after))
+    same_kind = any(kinship.same_list(lead.page, lead.target, after, row) for row in firsts)
+    return same_kind and not kinship.shows_list(lead.page, lead.target, after)
+
+
 def leading_turns(moves: Sequence[Move]) -> int:
     """How many pages were turned before the first of a set, where those pages had none of it."""
     start = next((k for k, move in enumerate(moves) if not turns_page(move)), 0)
@@ -104,7 +116,7 @@ def passes_from(moves: Sequence[Move], leads: Callable[[Sequence[Sequence[Move]]
     found, waiting = Passes([[moves[start]]], list(moves[:start])), list[Move]()
     for move in moves[start + 1 :]:
         if leads(found.passes, move):
-            while waiting and turns_page(waiting[-1]) and not turns_page(moves[start]):
+            while waiting and _brings_more(found.leads[-1], waiting[-1]) and not turns_page(moves[start]):
                 found.turns.append(waiting.pop())
             found.passes[-1] += waiting
             found.passes.append([move])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from dsl import facts, kinship
 from dsl.forms import Form, Scene, both
-from dsl.tasks import If, Node, Reading, Stop
+from dsl.tasks import If, Node, Reading, Step, Stop
 from learners.alignment import Move
 from learners.conditions import Case
 from learners.conditions.drafts import ALWAYS
@@ -133,9 +133,14 @@ class Placing(Reach):
             )
             start = k if not part.moves else arm.start
             end = max(start, k, self._next_commit(k) if apart and part.moves and part.link != "else" else k) + 1
+            if start == 0 and any(uses(one.readings[0].form, "every") for one in self._steps(0) if one.readings):
+                start, end = 1, max(end, 2)  # a pass begins by taking up its element, whatever holds
             while start in self._guards and start < k:
                 start += 1
             self._guards[start] = replace(arm, start=start, end=end)
+
+    def _steps(self, k: int) -> list[Step]:
+        return [node for node in self.parts[k].nodes or () if isinstance(node, Step)]
 
     def _next_commit(self, k: int) -> int:
         """A rule that stands apart from any one step is about the work, and not about filling in a field for it."""
