@@ -82,6 +82,23 @@ class Keeps(_Expectation, frozen=True, tag="keeps"):
         return f"the field keeps its value {'after saving too' if self.saved else 'until it is sent'}"
 
 
+class Takes(_Expectation, frozen=True, tag="takes"):
+    """A key or click takes up what was typed: it stays in its field, or is `moved` to the page, `alone` as a tag is."""
+
+    moved: bool = False
+    alone: bool = False
+
+    def __str__(self) -> str:
+        return "what was typed " + (
+            "then stands whole on the page" if self.moved else "is not replaced by another value"
+        )
+
+
+class Attaches(_Expectation, frozen=True, tag="attaches"):
+    def __str__(self) -> str:
+        return "the page then names the file"
+
+
 class NoError(_Expectation, frozen=True, tag="no error"):
     """`known` are the lesson's own notices that look like errors. If `plain`, an error must be worded as a refusal."""
 
@@ -174,6 +191,8 @@ Expectation = (
     | Reads
     | Written
     | Keeps
+    | Takes
+    | Attaches
     | NoError
     | NoQuestion
     | Confirmed

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from pathlib import PurePath
 
 _DECIMAL = re.compile(r"(?<![\d.,])\d+[.,]\d+(?![-/.,]?\d)")
 _AMOUNT = re.compile(r"[^\w.,(-]*(-?)[^\w.,]*(\d[\d ,.']*|[.,]\d+)[^\w]*")
@@ -39,7 +40,7 @@ def same_value(typed: str, shown: str) -> bool:
     return all(character in rest for character in typed) or bool(re.fullmatch(r"(?=.*\d)[\w ()+./-]+", typed))
 
 
-def still_means(typed: str, shown: str, order: str = "") -> bool:
+def still_means(typed: str, shown: str, order: str = "", *, described: bool = True) -> bool:
     """The same for a field that has been left, which may spell a date or time anew, or add a unit or a description."""
     if same_value(typed, shown):
         return True
@@ -50,7 +51,22 @@ def still_means(typed: str, shown: str, order: str = "") -> bool:
     if meant and held:
         digits = re.sub(r"\D", "", typed).lstrip("0")  # a telephone number may gain its country's code
         return bool(meant & held) or (shown[0] == "+" and len(digits) > 6 and str(min(held)).endswith(digits))
-    return bool(typed and re.search(rf"(?<![\w.,]){re.escape(typed)}(?!\w|[.,]\d)", shown))
+    return bool(described and typed and re.search(rf"(?<![\w.,]){re.escape(typed)}(?!\w|[.,]\d)", shown))
+
+
+def is_just(text: str, value: str) -> bool:
+    """Whether a text is a value and no further word, though respelt, cut short, or with an aside in brackets."""
+    if is_cut_short(text):
+        return names(text, value)
+    return any(
+        still_means(value, one, described=False) or (names(one, value) and not leaves_out(one, [value]))
+        for one in (text, re.sub(r"\s*[(<\[].*[)>\]]\W*$", "", text))
+    )
+
+
+def names_file(text: str, path: str) -> bool:
+    """A site may drop a file's ending, or number its name."""
+    return names(re.sub(r"[._-]", " ", text), re.sub(r"[._-]", " ", PurePath(path).stem))
 
 
 def _folded(text: str) -> str:

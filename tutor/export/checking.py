@@ -49,13 +49,13 @@ def reading(expected: Sequence[Expectation]) -> str:
     return _call("read", TARGET, literal(reads.what), *words, *_flags(cut=reads.cut, struck=reads.struck))
 
 
-def afterwards(expected: Sequence[Expectation], caption: str, value: Value) -> list[str]:
+def afterwards(expected: Sequence[Expectation], form: Form, caption: str, value: Value) -> list[str]:
     """The arguments of `site.expect`."""
     is_confirmed = one_of(expected, checks.Confirmed) is not None
-    return [call for one in expected if (call := _check(one, caption, value, is_confirmed))]
+    return [call for one in expected if (call := _check(one, form, caption, value, is_confirmed))]
 
 
-def _check(one: Expectation, caption: str, value: Value, is_confirmed: bool) -> str:
+def _check(one: Expectation, form: Form, caption: str, value: Value, is_confirmed: bool) -> str:
     match one:
         case checks.NoError():
             asked = [f"asked={literal(caption)}"] * bool(caption)
@@ -65,6 +65,10 @@ def _check(one: Expectation, caption: str, value: Value, is_confirmed: bool) -> 
             return "no_question()"
         case checks.Confirmed():
             return _call("confirmed", literal(one.like), *map(value, one.values), *_flags(hedged=one.gist))
+        case checks.Takes():
+            return _call("takes_typed", "page", *_flags(moved=one.moved, alone=one.alone))
+        case checks.Attaches():
+            return _call("file_named", value(form.args[1])) if form.op == "upload" else ""
         case checks.Quiet():
             return "quiet()"
         case checks.Sends():

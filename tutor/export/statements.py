@@ -181,7 +181,7 @@ class Statements:
         sends = step.habits.commits and not step.habits.maybe
         if sends and self._filled:
             lines.append(f"site.check_fields({'leave=False' * (form.op == 'press')})")
-        if calls := checking.afterwards(expected, step.habits.name, expressions.of):
+        if calls := checking.afterwards(expected, form, step.habits.name, expressions.of):
             line = f"site.expect({', '.join(calls)})"
             lines += [line] if len(line) < WIDTH - 20 else ["site.expect(", *indented(f"{c}," for c in calls), ")"]
         lines.append(self._action(form, expected, expressions, example))

@@ -7,7 +7,7 @@ from time import monotonic
 
 from dsl.actions import Action
 from dsl.english import describe
-from dsl.expectations import Confirmed, Downloads, Expectation, NoError, NoQuestion, Says, Written
+from dsl.expectations import Attaches, Confirmed, Downloads, Expectation, NoError, NoQuestion, Says, Takes, Written
 from dsl.forms import Scene
 from dsl.page import Page
 from dsl.tasks import Habits, Step
@@ -19,6 +19,7 @@ from tutor.replay.outcome import Halt
 from tutor.replay.state import GRACE, PATIENCE, RunState
 
 _OF_ANY_COMMIT = Habits(commits=True).checks
+_OF_ANY_STEP = Says | Downloads | Takes | Attaches  # these are due even where nothing lasting is changed
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Checker:
         entries = self._entries if sends else {}
         if sends or effect.navigated:
             self._entries, self._blank_form = {}, None
-        expected = tuple(one for one in step.habits.checks if commits or isinstance(one, Says | Downloads))
+        expected = tuple(one for one in step.habits.checks if commits or isinstance(one, _OF_ANY_STEP))
         if not commits and (sends or effect.sent):
             expected += _OF_ANY_COMMIT if sends else (NoError(plain=True),)
         if asked := self._open:

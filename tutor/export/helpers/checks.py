@@ -2,12 +2,12 @@
 
 import re
 
-from playwright.sync_api import Locator
+from playwright.sync_api import Error, Locator, Page
 
-from learners.expectations.spelling import leaves_out, names
+from learners.expectations.spelling import is_just, leaves_out, names, names_file
 from learners.expectations.wording import plain_words, refusals_in, says_again, was_seen, without_values
 from tutor.export.helpers.elements import containing
-from tutor.export.helpers.site import Check, Stopped
+from tutor.export.helpers.site import HELD, Check, Stopped
 from tutor.export.helpers.watching import Sequel
 
 ROW = "e => e.closest('tr, li, article, [role=row], [role=listitem]')?.innerText.replace(/\\s+/g, ' ').trim() ?? ''"
@@ -81,6 +81,33 @@ def confirmed(like: str, *values: str, hedged: bool = False) -> Check:
             if fits and all(names(text, value) for value in values):
                 return ""
         return f"The page did not confirm the step with {like!r}."
+
+    return check
+
+
+def takes_typed(page: Page, moved: bool = False, alone: bool = False) -> Check:
+    """What was just typed must stay in its field, or if it is `moved`, stand on the page: `alone`, as a tag does."""
+    focused = [one for frame in page.frames for one in frame.locator(":focus:read-write").element_handles()]
+    typed = focused[-1].evaluate(HELD) if focused else ""
+
+    def check(sequel: Sequel) -> str:
+        try:
+            held = focused[-1].evaluate(HELD) if typed else None
+        except Error:  # its page has gone
+            return ""
+        texts = [*sequel.after.content, *(text for text, _ in sequel.after.notices)]
+        shown = moved and any((is_just if alone else names)(text, typed) for text in texts)
+        taken = held is None or (shown if moved else not held or is_just(held, typed))
+        return "" if taken else "The page did not take the value as it was typed."
+
+    return check
+
+
+def file_named(path: str) -> Check:
+    def check(sequel: Sequel) -> str:
+        texts = [*sequel.after.content, *(text for text, _ in sequel.after.notices)]
+        named = "\n" in path or any(names_file(text, path) for text in texts)
+        return "" if named else "The page does not name the file, as it named the lesson's once it had it."
 
     return check
 
