@@ -155,6 +155,10 @@ class Tab:
         """Whether the page has set itself something to do within some seconds. Clocks and polls do not count."""
         return await self._any_frame("hasTimer")
 
+    async def is_ticking(self) -> bool:
+        """Whether a script is animating the page, for however long it has been."""
+        return await self._any_frame("isTicking")
+
     async def has_written(self, effect: Effect) -> bool:
         """Whether an action has sent something after all, later than it was waited for."""
         return await self._any_frame("hasWritten", effect.began)

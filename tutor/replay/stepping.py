@@ -30,6 +30,7 @@ from tutor.browser.looks import row_of
 from tutor.replay.checks import Checker, awaited, halt_for
 from tutor.replay.obstacles import way_out
 from tutor.replay.outcome import Halt, Watcher
+from tutor.replay.resting import Rest
 from tutor.replay.state import GRACE, PATIENCE, SCREENS, RunState
 
 ANSWERS = ("accept", "dismiss")
@@ -53,6 +54,7 @@ class Stepper:
         self.state, self._backend, self._taught, self._watcher, self._dry_run = state, backend, taught, watcher, dry_run
         self.clear_the_way: Callable[[], Awaitable[bool]] | None = None  # runs any taught step for a notice
         self._checker = Checker(state)
+        self._rest = Rest(state)
         self._just_committed = False
         self._form: Form | None = None
 
@@ -113,6 +115,12 @@ class Stepper:
             if not sure(ranking) and (optional or ranking.finished >= SURE):
                 return None
             ranking = await self._look_further(step, ranking)
+        if sure(ranking) and (best := ranking.votes[0].action).verb == "read" and best.target is not None:
+            page = state.page
+            await self._rest.wait_for(best.target)
+            if state.page is not page:
+                state.settled = True
+                ranking = self.decide(step)
         self._form = next((one.form for one in ranking.candidates), None)
         if sure(ranking):
             await self._watcher.before(step, ranking, state.scene)

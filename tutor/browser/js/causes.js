@@ -5,6 +5,8 @@ const DEBOUNCE = 2500; // the most that the timers of one chain may add up to
 const NOTICE = 1000; // a timer this long may be there only to take a notice away
 const TICK = 50; // what repeats faster than this is an animation, and slower a clock
 const ANIMATION = 1200;
+const STEP = 250; // the longest pause between two steps of a count
+const IDLE = 600; // the time without a change, after which a loop is taken to draw nothing
 const READ = 10000; // a GET that takes longer may be a long-poll
 const PUT_OFF = 12000; // the longest timer that may be work, and not a reminder or a session's end
 const READ_ON_LOAD = 1000;
@@ -85,6 +87,10 @@ function startTimer(callback, delay, repeating) {
 
 const isDue = (job) => job.kind === "timer" && job.once && job.delay <= PUT_OFF;
 const hasTimer = () => [...jobs].some(isDue);
+
+/** Whether something that repeats quickly has lately changed the page, as a figure that counts up does. */
+const isTicking = () => [...jobs].some((job) => isQuick(job) && job.idleTicks * Math.max(job.delay ?? 0, 16) < IDLE);
+const isQuick = (job) => job.kind === "tick" || (job.once === false && job.delay <= STEP);
 
 const hasWritten = (since) => requestLog.some(({ job }) => job.kind === "write" && job.root >= since && !job.loading);
 
