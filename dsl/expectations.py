@@ -99,6 +99,16 @@ class Attaches(_Expectation, frozen=True, tag="attaches"):
         return "the page then names the file"
 
 
+class Counts(_Expectation, frozen=True, tag="counts"):
+    """A box ticks the rows shown and no others. `like` is the page's count of them, its figure number `place`."""
+
+    like: str
+    place: int = 0
+
+    def __str__(self) -> str:
+        return f"“{self.like}” counts no more than the rows that it ticks"
+
+
 class NoError(_Expectation, frozen=True, tag="no error"):
     """`known` are the lesson's own notices that look like errors. If `plain`, an error must be worded as a refusal."""
 
@@ -193,6 +203,7 @@ Expectation = (
     | Keeps
     | Takes
     | Attaches
+    | Counts
     | NoError
     | NoQuestion
     | Confirmed

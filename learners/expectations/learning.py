@@ -9,7 +9,7 @@ from itertools import takewhile
 from dsl.expectations import Downloads, Expectation, Sends
 from learners.acting import Reach
 from learners.alignment import Move
-from learners.expectations import changes, entries, replies, subjects, uptake, values
+from learners.expectations import changes, entries, replies, selections, subjects, uptake, values
 
 
 def expectations_of(move: Move, later: Sequence[Move], reach: Reach) -> tuple[Expectation, ...]:
@@ -24,6 +24,7 @@ def _learned(move: Move, later: Sequence[Move], reach: Reach) -> Iterator[Expect
         yield values.kind_read(move)
         yield entries.style_typed(move)
         yield entries.keeping(move, later)
+        yield selections.counting(move)
     yield uptake.taking(move)
     yield uptake.attaching(move)
     yield Downloads() if move.shown.saved else None

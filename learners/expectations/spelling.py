@@ -17,6 +17,7 @@ _EXAMPLE = re.compile(r"(?<![\w.,/:-])(?:\d{1,3}(?:[., '’]\d{3})+|\d+)([.,])\d
 _DATE_PATTERN = re.compile(r"\b(dd|tt|mm|yyyy|jjjj)([-/.])(mm|dd)\2(dd|yyyy|jjjj|aaaa)\b", re.IGNORECASE)
 _NUMBERS = re.compile(r"(?:(?<!\w)-)?\d{1,3}(?: \d{3})+(?:[.,]\d+)?|(?:(?<!\w)-)?\d(?:[\d.,']*\d)?")
 _DAYS = re.compile(r"(?=\b(\w+[-/., ]+\w+[-/., ]+\w+|\d+:\d\d(?: ?[ap]m)?))")
+_COUNT = re.compile(r"\d{1,9}(?:[,.]\d{3}(?!\d)){0,3}")
 _FIGURES = re.compile(r"(?:[A-Z]+-)*[^\W_]*\d(?:[\w.,'’/:-]*\w| \d{3}(?!\d)[\d.,]*)*")
 
 
@@ -67,6 +68,21 @@ def is_just(text: str, value: str) -> bool:
 def names_file(text: str, path: str) -> bool:
     """A site may drop a file's ending, or number its name."""
     return names(re.sub(r"[._-]", " ", text), re.sub(r"[._-]", " ", PurePath(path).stem))
+
+
+def counted(texts: Iterable[str], like: str, place: int) -> int:
+    """A figure of the text that is `like` another but for its figures and plurals, or 0 if none is."""
+
+    def shape(text: str) -> list[str]:
+        return re.sub(r"s\b", "", _COUNT.sub("#", text)).split()
+
+    return max(
+        (counts_in(text)[place] for text in texts if shape(text) == shape(like) and counts_in(text)[place:]), default=0
+    )
+
+
+def counts_in(text: str) -> list[int]:
+    return [int(re.sub(r"\D", "", figure)) for figure in _COUNT.findall(text)]
 
 
 def _folded(text: str) -> str:

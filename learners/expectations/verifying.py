@@ -10,7 +10,7 @@ from dsl import expectations as checks
 from dsl.actions import Action
 from dsl.expectations import Expectation
 from dsl.page import Page
-from learners.expectations import changes, entries, inputs, replies, subjects, uptake, values
+from learners.expectations import changes, entries, inputs, replies, selections, subjects, uptake, values
 from learners.expectations.moments import Aiming, Following, Holding, Moment, Sending, Starting, Unmet
 
 # In order of precedence: a refusal says more than the confirmation that it kept away.
@@ -26,6 +26,7 @@ _VERIFIERS: dict[tuple[type, type], Callable[[Any, Any], Unmet | None]] = {
     (Following, checks.NoQuestion): replies.no_question,
     (Following, checks.Takes): uptake.is_taken,
     (Following, checks.Attaches): uptake.is_attached,
+    (Following, checks.Counts): selections.is_counted,
     (Following, checks.Confirmed): replies.is_confirmed,
     (Following, checks.Quiet): replies.is_quiet,
     (Following, checks.Sends): changes.was_sent,

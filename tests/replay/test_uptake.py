@@ -43,3 +43,28 @@ async def test_a_form_is_not_sent_before_the_page_has_the_file(chore, impatient,
     other.touch()
     await chore.teach(page(0), f"/input file {taught}\nAttach the file\n/upload input {taught}\nSend\n/click button")
     assert await chore.replay(page(delay), file=str(other)) == outcome
+
+
+FILTERED = "/input kind oak\nFilter by kind\n/type '#f' oak\nTick all\n/click '#all'\nFell them\n/click button"
+
+
+def wood(chosen):
+    trees = "oak 1", "oak 2", "ash 3", "elm 4", "elm 5", "elm 6"
+    rows = "".join(f"<tr><td><input type=checkbox><td>{tree}" for tree in trees)
+    return f"""<label>Kind <input id=f></label><p id=n></p><button>Fell</button>
+    <table><thead><tr><th><input type=checkbox id=all aria-label=All><th>Tree<tbody>{rows}</table><script>
+    f.oninput = () => $$('tbody tr').forEach(row => row.hidden = !row.textContent.includes(f.value));
+    const ticked = () => $$('tbody tr:has(:checked)');
+    $('#all').onchange = () => {{
+      $$('tbody {chosen} input').forEach(box => box.checked = true);
+      n.innerText = ticked().length + (ticked().length > 1 ? ' trees' : ' tree') + ' of 6 marked';
+    }};
+    $('button').onclick = () => did(ticked().map(row => row.textContent.trim()))</script>"""
+
+
+async def test_a_box_for_all_may_not_select_what_a_filter_hides(chore, impatient):
+    await chore.teach(wood("tr:not([hidden])"), FILTERED)
+    assert await chore.replay(kind="elm") == ("done", ["elm 4,elm 5,elm 6"])
+    assert await chore.replay(kind="ash") == ("done", ["ash 3"])
+    assert await chore.replay(wood("tr"), kind="elm") == ("unsure", [])
+    assert "counts 6 as selected, but shows only 3" in chore.outcome.reason

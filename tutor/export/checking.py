@@ -69,6 +69,8 @@ def _check(one: Expectation, form: Form, caption: str, value: Value, is_confirme
             return _call("takes_typed", "page", *_flags(moved=one.moved, alone=one.alone))
         case checks.Attaches():
             return _call("file_named", value(form.args[1])) if form.op == "upload" else ""
+        case checks.Counts():
+            return _call("counts_ticked", "page", literal(one.like), str(one.place))
         case checks.Quiet():
             return "quiet()"
         case checks.Sends():

@@ -7,7 +7,18 @@ from time import monotonic
 
 from dsl.actions import Action
 from dsl.english import describe
-from dsl.expectations import Attaches, Confirmed, Downloads, Expectation, NoError, NoQuestion, Says, Takes, Written
+from dsl.expectations import (
+    Attaches,
+    Confirmed,
+    Counts,
+    Downloads,
+    Expectation,
+    NoError,
+    NoQuestion,
+    Says,
+    Takes,
+    Written,
+)
 from dsl.forms import Scene
 from dsl.page import Page
 from dsl.tasks import Habits, Step
@@ -19,7 +30,7 @@ from tutor.replay.outcome import Halt
 from tutor.replay.state import GRACE, PATIENCE, RunState
 
 _OF_ANY_COMMIT = Habits(commits=True).checks
-_OF_ANY_STEP = Says | Downloads | Takes | Attaches  # these are due even where nothing lasting is changed
+_OF_ANY_STEP = Says | Downloads | Takes | Attaches | Counts  # these are due even where nothing lasting is changed
 
 
 @dataclass(frozen=True)

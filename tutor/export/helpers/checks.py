@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import Error, Locator, Page
 
-from learners.expectations.spelling import is_just, leaves_out, names, names_file
+from learners.expectations.spelling import counted, is_just, leaves_out, names, names_file
 from learners.expectations.wording import plain_words, refusals_in, says_again, was_seen, without_values
 from tutor.export.helpers.elements import containing
 from tutor.export.helpers.site import HELD, Check, Stopped
@@ -108,6 +108,27 @@ def file_named(path: str) -> Check:
         texts = [*sequel.after.content, *(text for text, _ in sequel.after.notices)]
         named = "\n" in path or any(names_file(text, path) for text in texts)
         return "" if named else "The page does not name the file, as it named the lesson's once it had it."
+
+    return check
+
+
+def counts_ticked(page: Page, like: str, place: int) -> Check:
+    """The page's count of what is selected may not grow by more than the boxes that are seen to be ticked."""
+
+    def ticked() -> int:
+        boxes = (frame.get_by_role("checkbox", checked=True) for frame in page.frames)
+        in_rows = "all => all.filter(e => !e.closest('thead, tfoot, [role=columnheader], tr:not(:has(td))')).length"
+        return sum(one.evaluate_all(in_rows) for one in boxes)
+
+    was_ticked = ticked()
+
+    def check(sequel: Sequel) -> str:
+        was, now = (
+            counted([*one.content, *(text for text, _ in one.notices)], like, place)
+            for one in (sequel.before, sequel.after)
+        )
+        unseen = now > ticked() and now - was > ticked() - was_ticked
+        return f"The page counts {now} as selected, but shows fewer ticked." * unseen
 
     return check
 
