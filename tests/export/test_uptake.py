@@ -17,3 +17,16 @@ async def test_a_script_stops_where_hidden_rows_are_selected(export, site):
     script(kind="ash")
     assert "counts 6 as selected" in script.stops(kind="elm", url=site.page(PRELUDE + wood("tr")))
     assert site.posts == ["ash 3"]
+
+
+async def test_a_script_stops_where_the_page_does_not_get_the_file(export, site, tmp_path):
+    field = """<input type=file onchange="if (this.files[0].size) s.innerText = 'Got: ' + this.files[0].name">"""
+    html = f'<label>File {field}</label><p id=s>None</p><button onclick="did(s.innerText)">Send</button>'
+    taught, good, empty = (tmp_path / name for name in ("lease.txt", "deed.txt", "will.txt"))
+    for path in taught, good, empty:
+        path.write_text("text" * (path != empty))
+    lesson = f"/input file {taught}\nAttach the file\n/upload input {taught}\nSend\n/click button"
+    script = await export(site.page(PRELUDE + html), lesson)
+    script(**{script.parameter("file"): str(good)})
+    assert "does not name the file" in script.stops(**{script.parameter("file"): str(empty)})
+    assert site.posts == ["Got: deed.txt"]

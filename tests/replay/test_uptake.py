@@ -11,7 +11,7 @@ SUGGESTING = FIELD.format(
 )
 TAGGING = FIELD.format(
     sent="$$('b').map(tag => tag.firstChild.data).join('|')",
-    enter="""tags.innerHTML = t.value.split(';').map(one => `<b>${one.slice(0, 12)}<button>×</button></b>`).join('');
+    enter="""tags.innerHTML = t.value.split(';').map(one => `<b>${one.slice(0, 12)}<i>x</i></b>`).join('');
     t.value = ''""",
 )
 

@@ -11,6 +11,8 @@ from tutor.export.helpers.site import HELD, Check, Stopped
 from tutor.export.helpers.watching import Sequel
 
 ROW = "e => e.closest('tr, li, article, [role=row], [role=listitem]')?.innerText.replace(/\\s+/g, ' ').trim() ?? ''"
+OWN_TEXTS = """[...document.querySelectorAll("body *")].filter(e => e.checkVisibility())
+  .map(e => [...e.childNodes].map(node => node.nodeType === 3 ? node.data : "").join("").trim()).filter(Boolean)"""
 
 
 def all_entered(value: str, *pieces: str) -> None:
@@ -93,9 +95,10 @@ def takes_typed(page: Page, moved: bool = False, alone: bool = False) -> Check:
     def check(sequel: Sequel) -> str:
         try:
             held = focused[-1].evaluate(HELD) if typed else None
+            own = [text for frame in page.frames if moved and frame.url for text in frame.evaluate(OWN_TEXTS)]
         except Error:  # its page has gone
             return ""
-        texts = [*sequel.after.content, *(text for text, _ in sequel.after.notices)]
+        texts = [*own, *sequel.after.content]
         shown = moved and any((is_just if alone else names)(text, typed) for text in texts)
         taken = held is None or (shown if moved else not held or is_just(held, typed))
         return "" if taken else "The page did not take the value as it was typed."
