@@ -151,7 +151,8 @@ def _of_a_chosen_record(scene: Scene, i: int, text: str, sentence: str) -> Itera
     for table, row in facts.rows_around(scene.page, i)[:1] if tests and text in scene.page.text_of(i) else ():
         headings = [h for h, cell in zip(table.headers, table.cells[row], strict=True) if cell == text]
         cases = [Case(scene, one, "taken" if k == row else "beside") for k, one in enumerate(table.row_elements[:60])]
-        for found in conditions(tests, cases, narrows=True)[:3] if headings else ():
+        meant = conditions(tests, cases, narrows=True) if headings else []
+        for found in [one for one in meant if fold(text) not in fold(str(one.test))][:3]:
             form = Form("text_of", both(Form("captioned", headings[0]), *found.among()))
             if found.among() and not found.unexplained and attempt(scene, form) == text:
                 yield form, Weight({"length": 3.0 - log(found.p)}, {text: ON_PAGE + ON_PAGE_SAID})

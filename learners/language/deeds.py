@@ -9,6 +9,7 @@ from dsl.meanings import FUNCTION_WORDS
 from learners.language.clauses import Sentence, Span
 
 SURELY_IDLE = 0.9
+_OPENINGS = ("all", "those", "these", "otherwise", "else")
 _ACROSS = 0.02
 MARKERS = ("find", "pages", "again", "seek")  # verbs that say something of other deeds
 
@@ -95,7 +96,7 @@ def deeds_in(sentence: Sentence, *, shown: bool) -> list[Deed]:
     """Words that are not surely idle go to the nearest deed. A cell with actions has a deed, whatever its words."""
     spans: list[Span] = []
     for span in sentence.deeds:  # a bare "those" or "all" is the start of the next one
-        spans += [spans.pop() | span] if spans and spans[-1].text.lower() in ("all", "those", "these") else [span]
+        spans += [spans.pop() | span] if spans and spans[-1].text.lower() in _OPENINGS else [span]
     tested = {k for test in sentence.tests for k in test.tokens if test.surest("test") > 0.5}
     loose = [k for k in range(len(sentence.tokens)) if k not in tested]
     if not spans:

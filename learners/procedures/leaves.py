@@ -101,14 +101,17 @@ def names_the_record(part: Part, tests: Sequence[Span]) -> bool:
     """ "Make sure it is the right customer" is what a replay checks anyway."""
     scene = part.first.scene if part.moves else None
     names = [*scene.values, *(value for _, value in known(scene))] if scene else []
-    return all(any(echoes(test.text, name) for name in names) and len(test.content) <= 4 for test in tests)
+    most = (4 if any(echoes(test.text, name) for name in names) else int(bool(names)) for test in tests)
+    return all(len(test.content) <= count for test, count in zip(tests, most, strict=True))
 
 
 def leaf(learner: Learner, part: Part, put: Sequence[Span], meant: Meaning | None, search: Deed | None) -> list[Node]:
     """`put` are the tests that a branch around it has taken over."""
     move, *others = (moves[0] for moves in part.moves.values())
     examples = tuple(other.shown for other in others[:_EXAMPLES] if other.given == move.given)
-    move = replace(move.without(put), advice=replace(move.advice, examples=move.advice.examples + examples))
+    waived = [words for cell in learner.cells for said in cell.advice.values() for words, so in said.meant if not so]
+    remarks = [test for test in move.tests if any(test.text in words for words in waived)]
+    move = replace(move.without([*put, *remarks]), advice=replace(move.advice, examples=move.advice.examples + examples))
     if move.tests and not put and goes_by_request(learner, move):
         move = replace(move, words=move.sentence)  # its tests are the cases of its own reading
     if meant is None and move.deed and not move.given and by_chance(learner, move) and not put:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from dsl import facts, kinship
 from dsl.forms import Form, Scene, both
+from dsl.operators.records import headings_in
 from dsl.tasks import If, Node, Reading, Step, Stop
 from learners.alignment import Move
 from learners.conditions import Case
@@ -17,6 +18,7 @@ from learners.procedures.guards import Meaning
 from learners.procedures.parts import Part, Run
 from learners.procedures.reach import Arm, Reach, commits
 from learners.procedures.steps import anchors_of, set_of, uses
+from learners.sentences import echoes
 
 _ELSEWHERE = 0.2  # the most doubt that a reading may have on another page than its deed's
 _REACH = 8  # how many parts away from its deed a condition's values may be shown
@@ -29,7 +31,9 @@ class Placing(Reach):
 
     def _tests(self, k: int) -> list[Span]:
         said = (deed.sure_provisos if deed.link == "else" else deed.provisos for deed in self.parts[k].deeds)
-        return [test for tests in said for test in tests if test not in self.learner.used]
+        free = (test for tests in said for test in tests if test not in self.learner.used)
+        name = self.parts[k].first.name if self.parts[k].moves else ""
+        return [test for test in free if test.surest("test") > 0.5 or not echoes(test.text, name)]
 
     def _scene(self, run: Run, k: int) -> Scene:
         return run.scene_after([move for part in self.parts[:k] for move in part.moves.get(run, ())])
@@ -75,7 +79,9 @@ class Placing(Reach):
         told = (meant.readings()[0].form for meant in cases_before if meant and meant.understood)
         topic = next((piece for form in told for piece in form.walk() if piece.op in ("value", "input")), None)
         meant = guards.meaning(self.learner, tests, cases, specials, topic=topic)
-        return Arm(site, k + 1, meant, self._subject(site, first))
+        named = {name for one in meant.found[:1] if one.test for name in headings_in(one.test)}
+        of_the_page = named and all(row.table.position(name) is None for row in first.about.subject for name in named)
+        return Arm(site, k + 1, meant, None if of_the_page else self._subject(site, first))
 
     def _subject(self, site: int, case: Case) -> Form | None:
         """How a run finds the record that a condition is about."""
@@ -131,7 +137,7 @@ class Placing(Reach):
                 test.sentence.cell != (part.deed or test.sentence).cell or not _same_sentence(test, part)
                 for test in tests
             )
-            start = k if not part.moves else arm.start
+            start = k if not part.moves or self._chain_before(k) else arm.start
             end = max(start, k, self._next_commit(k) if apart and part.moves and part.link != "else" else k) + 1
             if start == 0 and any(uses(one.readings[0].form, "every") for one in self._steps(0) if one.readings):
                 start, end = 1, max(end, 2)  # a pass begins by taking up its element, whatever holds
@@ -154,8 +160,10 @@ class Placing(Reach):
     def _sites(self, k: int, tests: Sequence[Span]) -> list[int]:
         """Where a condition may be told: at its deed, or where its values were or will be on the page."""
         part = self.parts[k]
+        replaced = self._chain_before(k)
+        if replaced and part.moves and len(self.runs) > 1:
+            return replaced[:1]  # before any of the cases has changed its record
         if not part.moves:
-            replaced = self._chain_before(k)
             return [replaced[0], k] if replaced else [k, *range(k - 1, max(k - 2, -1), -1)]
         free = list(range(k - 1, max(-1, k - _REACH), -1))
         free = free[

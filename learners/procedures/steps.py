@@ -107,8 +107,8 @@ def _exchanged(form: Form, old: Condition, new: Condition) -> Form:
             *[part for part in conjuncts(form) if part not in old.among()],
             *new.among() or [Form("all")] * (form.op != "and"),
         )
-    if not old.among():
-        return Form(form.op, both(form.child(), *new.among()))
+    if not old.among() and form.child().op not in ("first", "last", "nth"):  # a place is counted among those that pass
+        return Form(form.op, both(form.child(), *new.among()), *form.args[1:])
     return Form(form.op, _exchanged(form.child(), old, new), *form.args[1:])
 
 

@@ -31,7 +31,7 @@ def test_nearly_every_sentence_gives_its_action_and_hardly_any_a_wrong_one(cases
     rankings = [(case, ranked(case)) for case in cases if case.action]
     missed = [(case.words, sure(r)) for case, r in rankings if not (r.votes and case.is_met_by(r.votes[0].action))]
     assert len(missed) < 0.09 * len(rankings), missed
-    assert sum(acted for _, acted in missed) <= 0.01 * len(rankings), missed
+    assert sum(acted for _, acted in missed) <= 0.01 * len(rankings), [words for words, acted in missed if acted]
     assert sum(sure(ranking) for _, ranking in rankings) > 0.7 * len(rankings)
 
 

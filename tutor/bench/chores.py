@@ -41,7 +41,7 @@ class _DeskTab:
     async def _nothing(self, *_: object) -> bool:
         return False
 
-    changed = quiet = scroll_further = has_timer = has_written = _nothing
+    changed = quiet = scroll_further = has_timer = has_written = is_ticking = _nothing
 
     def traffic(self, *_: object) -> Effect:
         return Effect()
@@ -62,7 +62,8 @@ def grade(task: Task, desk: Desk, backend: Backend) -> tuple[str, str]:
         outcome = asyncio.run(run(task, cast(Tab, cast(Any, _DeskTab(desk))), Given(None, values=desk.values), backend))
     done, work = outcome.status == "done", Counter(desk.work)
     for name, value in outcome.outputs.items() if done else ():
-        work.update((name, text) for text in ([value] if isinstance(value, str) else value))
+        texts = [value] if isinstance(value, str) else value
+        work.update((name, text.removeprefix(f"{name}: ")) for text in texts)  # a line is read with its caption
     return "wrong" if work - due or (done and work != due) else "right" if done else "stopped", outcome.reason
 
 
