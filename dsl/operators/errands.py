@@ -72,7 +72,7 @@ def _call(scene: Scene, file: str, *given: str) -> Intent:
     return Intent(Action("call", text=file, given=_pairs(given)))
 
 
-@operator("handover", (WORD,), ACTION, "hand the browser to a person: {0}", "person wait", cost=0.0)
+@operator("handover", (WORD,), ACTION, "hand the browser to a person: {0}", "handover wait", cost=0.0)
 def _handover(scene: Scene, errand: str) -> Intent:
     """Let a person do what only they can, such as give a one-time code, and then go on."""
     return Intent(Action("handover", text=errand))

@@ -111,7 +111,9 @@ def leaf(learner: Learner, part: Part, put: Sequence[Span], meant: Meaning | Non
     examples = tuple(other.shown for other in others[:_EXAMPLES] if other.given == move.given)
     waived = [words for cell in learner.cells for said in cell.advice.values() for words, so in said.meant if not so]
     remarks = [test for test in move.tests if any(test.text in words for words in waived)]
-    move = replace(move.without([*put, *remarks]), advice=replace(move.advice, examples=move.advice.examples + examples))
+    move = replace(
+        move.without([*put, *remarks]), advice=replace(move.advice, examples=move.advice.examples + examples)
+    )
     if move.tests and not put and goes_by_request(learner, move):
         move = replace(move, words=move.sentence)  # its tests are the cases of its own reading
     if meant is None and move.deed and not move.given and by_chance(learner, move) and not put:
