@@ -107,6 +107,10 @@ def _cuts(test: Span) -> Iterator[tuple[list[Span], Features]]:
             yield halves, {"two tests": 1.0, "a second test starts": nats(float(starts.max()))}
 
 
+def _is_unseen(grounding: Grounding) -> bool:
+    return not grounding.features.get("is there", True) or "request" in grounding.features
+
+
 def _strays_from_range(so_far: Condition, grounding: Grounding) -> bool:
     """A second figure bounds the same value from its other side, unless its words name another value."""
     before, form = so_far.clauses[-1][-1] if so_far.used and so_far.clauses else None, grounding.form
@@ -181,6 +185,9 @@ class _Search:
         said, binds = Words(span, self.subjects, self.cases[0].scene), span.surest("test")
         meant = {"binds": nats(binds), "surely binds": binds}
         found = [one for one in (*said.groundings(), *said.requested()) if self.narrows or not one.rank]
+        if span.p("negated", "yes") < 0.2:
+            # To lack words that no page has is true by default, and would turn a proviso into its opposite.
+            found = [one for one in found if not (one.negated and _is_unseen(one))]
         scored = sorted(((self.model.score(one.features), k) for k, one in enumerate(found)), reverse=True)
         options: list[tuple[str, Grounding]] = []
         for _, k in scored:

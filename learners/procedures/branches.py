@@ -131,6 +131,10 @@ class Arrangement(Placing):
             ]
         if part.moves and part.first.op in ("accept", "dismiss"):
             return list(body)
+        unshown = [deed for other, _ in others if not (one := self.parts[other.start]).moves for deed in one.deeds]
+        if unshown and len(self.runs) == 1:
+            open_ones = (deed for deed in unshown if not described.is_waived(self.learner, deed))
+            return [*(guards.unexplained(deed.span) for deed in open_ones), *body]
         return [Stop(part.cells, "This was done for some records and not for others. Say when it is done."), *body]
 
     def _leaf(self, k: int) -> list[Node]:

@@ -42,7 +42,7 @@ def _advice(learner: Learner, deed: Deed) -> Advice:
     )
 
 
-def _is_waived(learner: Learner, deed: Deed) -> bool:
+def is_waived(learner: Learner, deed: Deed) -> bool:
     told = (
         words
         for cell in learner.cells
@@ -68,7 +68,7 @@ def step_for(learner: Learner, deed: Deed, form: Form | None = None) -> list[Nod
 def alone(learner: Learner, deed: Deed, scene: Scene, following: Move | None, *, guarded: bool) -> list[Node]:
     """A deed that replaces nothing is a step if it can be done where it was said, and otherwise a doubt."""
     advice = _advice(learner, deed)
-    if _is_waived(learner, deed) or (deed.verb in ("seek", "find", "pages", "again", "back") and not advice.pinned):
+    if is_waived(learner, deed) or (deed.verb in ("seek", "find", "pages", "again", "back") and not advice.pinned):
         return step_for(learner, deed) if deed.verb == "back" and guarded else []
     if deed.verb == "elsewhere" and not advice.pinned:
         return (
@@ -101,7 +101,7 @@ def _names_a_control(deed: Deed) -> bool:
 def instead(learner: Learner, deeds: Sequence[Deed], first: Move, last: Move) -> list[Node]:
     """The steps of a case that takes the place of some shown moves. Its first acts in the same record, if it can."""
     nodes: list[Node] = []
-    for deed in (deed for deed in deeds if not _is_waived(learner, deed)):
+    for deed in (deed for deed in deeds if not is_waived(learner, deed)):
         if deed.verb == "elsewhere" and not _advice(learner, deed).examples:
             nodes.append(Stop((), f"The lesson says “{deed.span.text}” here, which tutor cannot do."))
         elif not nodes and (variant := _variant(learner, deed, last)):

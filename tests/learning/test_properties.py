@@ -77,3 +77,8 @@ def test_a_captioned_value_finds_the_card_that_it_is_on(markup):
     )
     found = Scene(page).evaluate(parse('text("Go") & same_row(text("Bo"))', Type.ELEMENTS))
     assert found.nonzero()[0].tolist() == page.among("text", "Go").nonzero()[0].tolist()[1:]
+
+
+def test_a_proviso_is_not_turned_round_to_fit_the_demonstration(permits):
+    task = permits.learn(MARKUPS[0], "Renew that permit only if it is marked Countersigned")
+    assert permits.work(task, MARKUPS[0], 2, Standing="Lapsed") == {}
