@@ -66,7 +66,8 @@ def side_by_side(page: Page, i: int, name: str) -> bool:
     if facts.rows_around(page, i) or page.get("role", i) != "button" or caption(page, i) == name:
         return False
     around = next((j for j in page.ancestors(i) if page.count_within(targets(page))[j] > 1), 0)
-    return any(page.holds(around, j) and caption(page, j) == name for j in np.flatnonzero(page.among("role", "button")))
+    buttons = np.flatnonzero(page.among("role", "button")).tolist()
+    return any(page.holds(around, j) and caption(page, j) == name for j in buttons)
 
 
 def kin(page: Page, i: int, *, named: bool = True) -> list[int]:

@@ -390,13 +390,13 @@ def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, 
     for action in np.flatnonzero(~owned.any(axis=0)).tolist():
         twin = next((k for k in range(action) if _same_control(shown[k], shown[action])), None)
         earlier = [k for k, theirs in zip(rows, path, strict=True) if theirs <= action]
-        deed = earlier[-1] if earlier else rows[0]
-        entered = any(one.action.text and fit >= _VALUE for one, fit in zip(shown, fits[deed], strict=True))
+        row = earlier[-1] if earlier else rows[0]
+        entered = any(one.action.text and fit >= _VALUE for one, fit in zip(shown, fits[row], strict=True))
         if twin is not None:
             owned[:, action] = owned[:, twin]
         else:
             # A button that the sentence forgot is not described by what it says of the field before.
-            owned[deed, action] = shown[action].action.verb != "click" or fits[deed, action] >= _VERB / 2 or not entered
+            owned[row, action] = shown[action].action.verb != "click" or fits[row, action] >= _VERB / 2 or not entered
     return [
         (one, [deed for deed, ours in zip(real, column, strict=True) if ours])
         for one, column in zip(shown, owned.T, strict=True)

@@ -224,7 +224,8 @@ def speculated(learner: Learner, found: Sequence[Passes], alternatives: bool) ->
             cases,
             opens=any(is_away(one[0], move) for one in found[0].passes for move in one[1:]),
         )
-    said = words_of(found[0].leads)
+    # Later words for the same passes are about going on, and not about which elements are meant.
+    said = max((lead.words for lead in found[0].leads if lead.cells[0] == first.cells[0]), key=len) or words_of(leads)
     lead = _lead(learner, replace(first, words=said), group, meant)
     item = kinship.item_of(first.page, first.target)
     if (

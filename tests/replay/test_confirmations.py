@@ -132,4 +132,6 @@ async def test_work_that_is_held_back_for_undo_is_seen_through(chore):
 async def test_an_alert_in_other_words_is_not_the_taught_one(chore):
     await chore.teach(vendor("did(n.value); alert('Vendor saved')"), ADD + "\n/accept")
     assert await chore.replay(vendor("did(n.value); alert('Saved Pine')"), name="Pine") == ("done", ["Pine"])
-    assert await chore.replay(vendor("did(n.value); alert('Name in use')"), name="Pine") == ("unsure", ["Pine"])
+    # While the alert is open, the request may or may not have left.
+    status, _ = await chore.replay(vendor("did(n.value); alert('Name in use')"), name="Pine")
+    assert status == "unsure" and "Name in use" in chore.outcome.reason
