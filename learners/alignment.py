@@ -19,7 +19,7 @@ from dsl.structure import caption, markup_words, records
 from dsl.text import code_words, includes
 from learners.candidates import normal
 from learners.language.clauses import Sentence, Span
-from learners.language.deeds import MARKERS, Deed, attach, deeds_in
+from learners.language.deeds import Deed, attach, deeds_in
 from learners.language.mentions import FEATURES, names_in
 from learners.lesson import Advice, Cell, Shown
 from learners.sentences import echoes, says
@@ -27,6 +27,7 @@ from learners.sentences import echoes, says
 _VERB, _NAME, _VALUE, _MARKUP = 0.6, 2.0, 1.5, 0.5  # what a deed gains by each kind of overlap with an action
 _SHARED = 0.7  # a deed also serves any action that fits it this nearly as well as its best one
 _SURE = 0.9
+_NO_ACTION = ("find", "pages", "again", "stop", "elsewhere")  # verbs that no action on the page bears out
 _HEARD_AS = {"click": ("click", "open", "back", "seek", "pages"), "select": ("choose",), "back": ("back",)}
 
 
@@ -44,6 +45,10 @@ class Move:
     given: tuple[Form, ...] = ()  # sets that its target is known to be in, by a condition or a loop
     leads: bool = False  # whether it takes up a loop's item, and so begins no loop of its own
     theirs: tuple[Span, ...] = ()  # the words of its deeds that name only other actions
+
+    @property
+    def spot(self) -> tuple[int, int]:
+        return self.cells[0], self.position
 
     @property
     def deed(self) -> Deed | None:
@@ -122,11 +127,10 @@ def used_after(scene: Scene, action: Action) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Script:
-    """The moves in order, and between them the deeds that were only described. `stray` tests govern nothing."""
+    """The moves in order, and between them the deeds that were only described."""
 
     lines: list[Move | Deed]
     sentences: list[Sentence]
-    stray: list[Span]
 
     @property
     def moves(self) -> list[Move]:
@@ -143,9 +147,7 @@ def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
     said = [
         deeds_in(one, shown=bool(cell.shown or _is_advised(cell))) for one, cell in zip(sentences, cells, strict=True)
     ]
-    stray = attach(
-        sentences, [deed for deeds in said for deed in deeds if deed.span.tokens or deed.span.sentence.tests]
-    )
+    attach(sentences, [deed for deeds in said for deed in deeds if deed.span.tokens or deed.span.sentence.tests])
     owners = {
         id(shown): own for cell, deeds in zip(cells, said, strict=True) for shown, own in _spread(deeds, cell.shown)
     }
@@ -167,7 +169,7 @@ def script(cells: Sequence[Cell], reword: Callable[[str], str] = str) -> Script:
         for k, one in enumerate(order)
         if not isinstance(one, Deed) or one.cell in advised or not _merged(order, k, owners)
     ]
-    return Script(_lines(kept, owners), sentences, stray)
+    return Script(_lines(kept, owners), sentences)
 
 
 Owners = dict[int, list[Deed]]  # by the id of a demonstrated action
@@ -354,7 +356,7 @@ def _fit(deed: Deed, shown: Shown) -> float:
 
 def _spread(deeds: Sequence[Deed], shown: Sequence[Shown]) -> list[tuple[Shown, list[Deed]]]:
     """Each action's deeds. A deed that no action bears out was only described."""
-    real = [deed for deed in deeds if deed.verb not in (*MARKERS[:3], "stop", "elsewhere")] or list(deeds[-1:])
+    real = [deed for deed in deeds if deed.verb not in _NO_ACTION] or list(deeds[-1:])
     if not shown or not real:
         return [(one, []) for one in shown]
     if deeds[0].verb == "find" and deeds[0] not in real and _opens(shown[0]) and _fit(real[0], shown[0]) < _VALUE:

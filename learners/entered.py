@@ -70,11 +70,8 @@ def values(
         )
         if not any(fold(text) == fold(value) for _, value in known(scene)):
             found += _worked_out(scene, text, sentence, field, loose)
-            found += (
-                _workings(scene, text, sentence, field, worked)
-                if not loose and (worked or not includes(sentence, text))
-                else ()
-            )
+            if not loose and (worked or not includes(sentence, text)):
+                found += _workings(scene, text, sentence, field, worked)
         if any(part.op == "text_of" for form, _ in found if isinstance(form, Form) for part in form.walk()):
             meant = not _FROM_PAGE.isdisjoint(words(sentence)) or any(
                 _is_no_accident(scene, i, field, text, sentence) for i in _sources_on_page(scene, text, field)
@@ -147,7 +144,7 @@ def _worked_out(scene: Scene, text: str, sentence: str, field: int, loose: bool)
 
 def _of_a_chosen_record(scene: Scene, i: int, text: str, sentence: str) -> Iterator[tuple[Form, Weight]]:
     """A value that is copied from the record which the words pick: "the customer with the largest order"."""
-    tests = [test for test in Sentence(sentence, names_in([scene])).tests if test.surest("test") > 0.5]
+    tests = [test for test in Sentence(sentence, names_in([scene])).tests if test.is_a_test]
     for table, row in facts.rows_around(scene.page, i)[:1] if tests and text in scene.page.text_of(i) else ():
         headings = [h for h, cell in zip(table.headers, table.cells[row], strict=True) if cell == text]
         cases = [Case(scene, one, "taken" if k == row else "beside") for k, one in enumerate(table.row_elements[:60])]

@@ -19,7 +19,6 @@ class Choice:
     features: Sequence[Mapping[str, float]]
     right: Sequence[bool]
     stops: Sequence[bool] = ()
-    offsets: Sequence[float] = ()  # nats that are not fitted here, such as a backend's
 
     @property
     def rewards(self) -> list[float]:
@@ -49,16 +48,9 @@ class Table:
             if value
         ]
         rows, columns, values = np.array(cells, np.float64).reshape(-1, 3).T
-        owners, offsets = np.full(len(choice.right), len(self)), np.array(choice.offsets or [0.0] * len(choice.right))
+        owners, rewards = np.full(len(choice.right), len(self)), np.array(choice.rewards)
         self._parts.append(
-            (
-                rows.astype(np.int32),
-                columns.astype(np.int32),
-                values.astype(np.float32),
-                owners,
-                np.array(choice.rewards),
-                offsets,
-            )
+            (rows.astype(np.int32), columns.astype(np.int32), values.astype(np.float32), owners, rewards)
         )
         self._rows += len(choice.right)
 
@@ -66,7 +58,7 @@ class Table:
         """By Adam, under a normal prior with the precision `pull`."""
         from scipy.sparse import csr_array
 
-        rows, columns, values, owner, rewards, offsets = map(np.concatenate, zip(*self._parts, strict=True))
+        rows, columns, values, owner, rewards = map(np.concatenate, zip(*self._parts, strict=True))
         features = csr_array((values, (rows, columns)), (self._rows, len(self.names)))
         start, firsts = (
             np.array([prior.get(name, 0.0) for name in self.names]),
@@ -74,7 +66,7 @@ class Table:
         )
         found, speed, size = start.copy(), np.zeros_like(start), np.zeros_like(start)
         for step in range(1, _ROUNDS + 1):
-            scores = offsets + features @ found.astype(np.float32)
+            scores = (features @ found.astype(np.float32)).astype(np.float64)
             share = np.exp(scores - np.logaddexp.reduceat(scores, firsts)[owner])
             met = np.bincount(owner, share * rewards)[owner]
             slope = (share * (rewards - met) / (met + _HOPELESS)).astype(np.float32) @ features - pull * (found - start)

@@ -21,7 +21,7 @@ from learners.curriculum.pages import MARKUPS
 from learners.curriculum.wordings import Recombiner, text_of
 from learners.language import mentions
 from learners.language.mentions import Names
-from learners.language.tagger import Tagger, Tags, network
+from learners.language.tagger import Tagger, network
 from learners.neural import encoder
 from learners.neural.layers import Array, Compute, Initialiser, Weights
 from learners.sentences import likeness
@@ -175,13 +175,3 @@ def trained(
         losses = [learner.update(arrays) for arrays in map(partial(_arrays, tagger=tagger), batches)]
         report(f"The tagger, pass {k} of {passes}: {np.mean(losses):.3f} nats a piece")
     return replace(tagger, weights=learner.average)
-
-
-def accuracy(tagger: Tagger, written: Sequence[Written]) -> dict[str, float]:
-    """For each head, the share of the words that it labels rightly."""
-    right, counted = np.zeros(len(HEADS)), np.zeros(len(HEADS))
-    for one in Examples(written, 0).once(varied=False):
-        tags: Tags = tagger.tag(one.tokens, one.features)
-        right += (np.stack([tags[name].argmax(axis=1) for name in HEADS], axis=1) == one.labels).sum(axis=0)
-        counted += (one.labels >= 0).sum(axis=0)
-    return dict(zip(HEADS, (right / np.maximum(counted, 1)).round(3).tolist(), strict=True))

@@ -132,6 +132,11 @@ class Span:
         chances = np.sort(self.sentence.chance("role", role)[list(self.tokens)])
         return float(chances[len(chances) // 2 :].mean()) if len(chances) else 0.0
 
+    @cached_property
+    def is_a_test(self) -> bool:
+        """Whether it is likelier to be one than not."""
+        return self.surest("test") > 0.5
+
     def __or__(self, other: Span) -> Span:
         return self.sentence.span(sorted({*self.tokens, *other.tokens}))
 

@@ -11,7 +11,6 @@ from learners.language.clauses import Sentence, Span
 SURELY_IDLE = 0.9
 _OPENINGS = ("all", "those", "these", "otherwise", "else")
 _ACROSS = 0.02
-MARKERS = ("find", "pages", "again", "seek")  # verbs that say something of other deeds
 
 
 @dataclass(eq=False)
@@ -60,7 +59,7 @@ class Deed:
 
     @property
     def sure_provisos(self) -> list[Span]:
-        return [test for test in self.provisos if test.surest("test") > 0.5]
+        return [test for test in self.provisos if test.is_a_test]
 
     def words(self, without: Sequence[Span] = ()) -> str:
         """What describes its action: its pointers' words and its own, with the tests that stand among them."""
@@ -97,7 +96,7 @@ def deeds_in(sentence: Sentence, *, shown: bool) -> list[Deed]:
     spans: list[Span] = []
     for span in sentence.deeds:  # a bare "those" or "all" is the start of the next one
         spans += [spans.pop() | span] if spans and spans[-1].text.lower() in _OPENINGS else [span]
-    tested = {k for test in sentence.tests for k in test.tokens if test.surest("test") > 0.5}
+    tested = {k for test in sentence.tests for k in test.tokens if test.is_a_test}
     loose = [k for k in range(len(sentence.tokens)) if k not in tested]
     if not spans:
         return [Deed(sentence.span(loose))] if shown else []
@@ -122,8 +121,8 @@ def deeds_in(sentence: Sentence, *, shown: bool) -> list[Deed]:
     return [Deed(span, opening=opening) for span in spans]
 
 
-def attach(sentences: Sequence[Sentence], deeds: Sequence[Deed]) -> list[Span]:
-    """Give each test to the deed that it is likeliest to govern. Gives the tests that have none."""
+def attach(sentences: Sequence[Sentence], deeds: Sequence[Deed]) -> None:
+    """Give each test to the deed that it is likeliest to govern."""
     order = {id(sentence): k for k, sentence in enumerate(sentences)}
 
     def at(span: Span) -> tuple[int, int]:
@@ -140,4 +139,3 @@ def attach(sentences: Sequence[Sentence], deeds: Sequence[Deed]) -> list[Span]:
             chances[">"] *= _ACROSS if beside and after and after[0].span.sentence is not sentence else 1.0
             chances["<"] *= _ACROSS if beside and before and before[0].span.sentence is not sentence else 1.0
             ways[max((way for way in ways if ways[way]), key=chances.__getitem__)][0].tests.append(test)
-    return [] if deeds else [test for sentence in sentences for test in sentence.tests]

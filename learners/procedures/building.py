@@ -56,11 +56,12 @@ def learn_by(learner: Learner, cells: Sequence[Cell]) -> Task:
 
 def _dropped(learner: Learner, said: Script) -> Iterator[Span]:
     """The provisos that nothing in the task accounts for."""
-    waived = [words for cell in learner.cells for advice in cell.advice.values() for words, _ in advice.meant]
     own = [deed.span for move in said.moves for deed in move.deeds]
     for test in (test for sentence in said.sentences for test in sentence.tests if test not in learner.used):
         binds = test.best("kind") not in ("worked", "present", "already") and test.best("mode") != "until"
-        settled = any(test.text in words for words in waived) or any(not (test - span).tokens for span in own)
+        settled = any(test.text in words for words, _ in learner.settled) or any(
+            not (test - span).tokens for span in own
+        )
         if binds and test.surest("test") > 0.9 and not settled:
             yield test
 
@@ -108,18 +109,13 @@ def _finished(learner: Learner, said: Script, nodes: Sequence[Node]) -> Task:
     ]
     for words, cell in doubted.items():
         if not any(one.stops and shorten(words, 40).rstrip("…") in one.question for one in learner.weighed):
-            waiver = Alternative("nothing: that is only a remark", 1.0, answer=Advice(meant=((words, None),)))
-            learner.weighed.append(Weighed(cell, 0, f"What is meant by “{shorten(words, 100)}”?", [waiver], True))
+            learner.weighed.append(Weighed(cell, 0, guards.question([words]), [guards.waiver([words])], True))
     deeds = [deed for move in said.moves for deed in move.deeds]
     spans = [one.span for deed in deeds for one in (deed, *deed.pointers)]
     for sentence in said.sentences:
         spans += [
             *sentence.deeds,
-            *(
-                test
-                for test in sentence.tests
-                if test not in learner.idle and (test in learner.used or test.surest("test") > 0.5)
-            ),
+            *(test for test in sentence.tests if test not in learner.idle and (test in learner.used or test.is_a_test)),
         ]
     chat = (Chat(sentence.cell, words) for sentence in said.sentences for words in chat_in(sentence, spans))
     if not learner.moves:
@@ -145,7 +141,7 @@ class _Builder:
         spot: tuple[int, int] | None = None
         for line in lines:
             if isinstance(line, Move):
-                spot = _spot(line)
+                spot = line.spot
             else:
                 self._unshown.setdefault(spot, []).append(line)
 
@@ -169,11 +165,11 @@ class _Builder:
             later = [moves[0] for moves in left.values() if moves]
             # What is said just before a move may be a case of the loop that the move begins.
             kept = {
-                _spot(before[-1])
+                before[-1].spot
                 for move in later
                 if move.deed and move.deed.link == "else" and (before := self.learner.before(move))
             }
-            spots = [spot for move in moves if (spot := _spot(move)) not in kept or in_pass]
+            spots = [spot for move in moves if (spot := move.spot) not in kept or in_pass]
             parts += self._described(spots, only_cases=in_pass and not later)
         return Arrangement(self.learner, parts, runs, in_pass).nodes()
 
@@ -188,7 +184,7 @@ class _Builder:
 
     def _said_before(self, move: Move) -> list[Deed]:
         before = self.learner.before(move)
-        return self._unshown.get(_spot(before[-1]) if before else None, [])
+        return self._unshown.get(before[-1].spot if before else None, [])
 
     def _cases_before(self, move: Move, *, everything: bool = False) -> list[Part]:
         waiting, parts = self._said_before(move), []
@@ -257,9 +253,7 @@ class _Builder:
         each = max([first.each, *(deed.each for deed in before)])
         returns = first.deed is not None and first.deed.verb == "back"  # "every time" is said of the loop around it
         if len(ordered[0].passes) > 1 or (each > 0.15 and not returns) or told:
-            after = (
-                self._unshown.get(_spot(ordered[0].passes[-1][-1]), [])[:1] + self._unshown.get(_spot(first), [])[:1]
-            )
+            after = self._unshown.get(ordered[0].passes[-1][-1].spot, [])[:1] + self._unshown.get(first.spot, [])[:1]
             cases = any(deed.link == "else" for deed in after) or bool(before)
             if loop := loops.speculated(learner, ordered, cases):
                 each = max(each, *(move.each for one in ordered for move in one.leads))
@@ -279,10 +273,6 @@ class _Builder:
     def _adopted(self, learned: Learned) -> tuple[Node, ...]:
         self.learner.used.update(learned.used)
         return learned.nodes
-
-
-def _spot(move: Move) -> tuple[int, int]:
-    return move.cells[0], move.position
 
 
 def _odds(p: float) -> float:

@@ -81,7 +81,7 @@ def meaning(
     topic: Form | None = None,
 ) -> Meaning:
     """What a person has said of a test's words settles them."""
-    told = {words: form for cell in learner.cells for said in cell.advice.values() for words, form in said.meant}
+    told = dict(learner.settled)
     free = [test for test in tests if not any(test.text in words or words in test.text for words in told)]
     settled = [test for test in tests if test not in free]
     forms = dict.fromkeys(
@@ -144,14 +144,17 @@ def adopt(learner: Learner, meant: Meaning) -> None:
         answer = None if one.rank else Advice(meant=((said, one.test),))
         way = ways.get(name or _A_REMARK) or Alternative(name or _A_REMARK, 0.0, model.shares(one.features), answer)
         ways[way.english] = replace(way, p=way.p + one.p * (1 - meant.doubt))
-    blamed = meant.tests if meant.understood else meant.unexplained or meant.tests
+    blamed = [test.text for test in (meant.tests if meant.understood else meant.unexplained or meant.tests)]
     offered = [*list(ways.values())[:_OFFERS], *([] if meant.understood else [waiver(blamed, meant.doubt)])]
-    question = f"What is meant by “{shorten(' … '.join(test.text for test in blamed), 100)}”?"
-    learner.weighed.append(Weighed(meant.tests[0].sentence.cell, 0, question, offered, not meant.understood))
+    learner.weighed.append(Weighed(meant.tests[0].sentence.cell, 0, question(blamed), offered, not meant.understood))
 
 
-def waiver(spans: Sequence[Span], p: float = 1.0) -> Alternative:
-    return Alternative(_A_REMARK, p, answer=Advice(meant=tuple((span.text, None) for span in spans)))
+def question(phrases: Sequence[str]) -> str:
+    return f"What is meant by “{shorten(' … '.join(phrases), 100)}”?"
+
+
+def waiver(phrases: Sequence[str], p: float = 1.0) -> Alternative:
+    return Alternative(_A_REMARK, p, answer=Advice(meant=tuple((words, None) for words in phrases)))
 
 
 def in_overlay(move: Move) -> bool:

@@ -109,18 +109,15 @@ def leaf(learner: Learner, part: Part, put: Sequence[Span], meant: Meaning | Non
     """`put` are the tests that a branch around it has taken over."""
     move, *others = (moves[0] for moves in part.moves.values())
     examples = tuple(other.shown for other in others[:_EXAMPLES] if other.given == move.given)
-    waived = [words for cell in learner.cells for said in cell.advice.values() for words, so in said.meant if not so]
+    waived = [words for words, form in learner.settled if not form]
     remarks = [test for test in move.tests if any(test.text in words for words in waived)]
     move = replace(
         move.without([*put, *remarks]), advice=replace(move.advice, examples=move.advice.examples + examples)
     )
     if move.tests and not put and goes_by_request(learner, move):
         move = replace(move, words=move.sentence)  # its tests are the cases of its own reading
-    if meant is None and move.deed and not move.given and by_chance(learner, move) and not put:
-        # The tagger may have missed the very words that say which.
-        meant = narrowed(learner, move, [move.deed.span]) if move.deed.span.content and not move.tests else None
-        named = any(map(is_bound, anchors_of(learner.best(move))))
-        meant = meant if meant and not named and meant.doubt < 0.1 and meant.found[0].among() else None
+    if meant is None and not put:
+        meant = _unheard(learner, move)
     step = learner.step_among(move, meant.found) if meant and meant.found else learner.step(move)
     if isinstance(step, Stop):
         return [step]
@@ -144,6 +141,16 @@ def leaf(learner: Learner, part: Part, put: Sequence[Span], meant: Meaning | Non
     else:
         before = None if move.given else revealing.implied_search(move, sought, earlier)
     return [*filter(None, [before]), *_provided(step, sought, meant)]
+
+
+def _unheard(learner: Learner, move: Move) -> Meaning | None:
+    """The tagger may have missed the very words that say which record is meant."""
+    if move.given or move.tests or not (move.deed and move.deed.span.content and by_chance(learner, move)):
+        return None
+    if any(map(is_bound, anchors_of(learner.best(move)))):
+        return None
+    meant = narrowed(learner, move, [move.deed.span])
+    return meant if meant and meant.doubt < 0.1 and meant.found[0].among() else None
 
 
 def _without_tests(step: Step, meant: Meaning | None) -> Step:

@@ -134,11 +134,7 @@ def _run(moves: Sequence[Move], start: int) -> Run:
                 if move.action.text is None or move.op == "read"
                 else set()
             )
-            values = {
-                name: value
-                for name, value in move.scene.values.items()
-                if name not in read and not (move.op == "read" and name == move.action.text)
-            }
+            values = {name: value for name, value in fresh.items() if name not in read}
             move = replace(move.within(values=values), given=(IN_THAT_RECORD,))
         seen.append(replace(move, leads=k == 0))
     return Run(seen, seen[0].scene, kinship.item_of(lead.page, lead.target) if listed else -1)
@@ -198,7 +194,7 @@ def _group(found: Passes) -> list[int]:
 def speculated(learner: Learner, found: Sequence[Passes], alternatives: bool) -> Loop | None:
     """`alternatives` says that the words describe another case for the lead."""
     first, leads = found[0].leads[0], [lead for one in found for lead in one.leads]
-    if first.target < 0 or ((pinned := first.advice.pinned) and all(part.op != "every" for part in pinned.walk())):
+    if first.target < 0 or ((pinned := first.advice.pinned) and not uses(pinned, "every")):
         return None
     listed, same = bool(facts.rows_around(first.page, first.target)), all(alike(first, lead) for lead in leads)
     features = {"its items are named": float(len(found[0].leads) > 1 and _are_named(found[0]))}
@@ -236,11 +232,8 @@ def speculated(learner: Learner, found: Sequence[Passes], alternatives: bool) ->
     ):
         # "Every link" would take in the pager that a longer list has.
         inside = Form("inside", Form("tag", first.page.get("tag", item)))
-        lead = (
-            _lead(learner, replace(first, words=said, given=(Form("role", role), inside)), group, meant)
-            if (role := first.page.get("role", first.target))
-            else lead
-        )
+        if role := first.page.get("role", first.target):
+            lead = _lead(learner, replace(first, words=said, given=(Form("role", role), inside)), group, meant)
     if isinstance(lead, Step) and first.op in ("type", "select"):
         lead = with_each_row_s_value(lead, found[0].leads)
     if isinstance(lead, Step) and (over := set_of(lead.readings[0].form)):
@@ -293,7 +286,7 @@ def _meaning(
         return None  # every record was opened, so the tests are for its own page
     if meant.understood and _leaves_strays(meant, cases) and first.deed:
         # Rows were passed over for a reason that the tagger did not hear, or that was given in passing.
-        sure, sentence = [test for test in tests if test.surest("test") > 0.5], first.deed.span.sentence
+        sure, sentence = [test for test in tests if test.is_a_test], first.deed.span.sentence
         for span in (reduce(Span.__sub__, sure, sentence.whole), *sentence.naming("value")):
             again = guards.meaning(learner, [*sure, span], cases, narrows=True) if span.content else meant
             if again.understood and not _leaves_strays(again, cases):

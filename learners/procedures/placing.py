@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from dsl import facts, kinship
 from dsl.forms import Form, Scene, both
@@ -33,7 +34,7 @@ class Placing(Reach):
         said = (deed.sure_provisos if deed.link == "else" else deed.provisos for deed in self.parts[k].deeds)
         free = (test for tests in said for test in tests if test not in self.learner.used)
         name = self.parts[k].first.name if self.parts[k].moves else ""
-        return [test for test in free if test.surest("test") > 0.5 or not echoes(test.text, name)]
+        return [test for test in free if test.is_a_test or not echoes(test.text, name)]
 
     def _scene(self, run: Run, k: int) -> Scene:
         return run.scene_after([move for part in self.parts[:k] for move in part.moves.get(run, ())])
@@ -54,12 +55,9 @@ class Placing(Reach):
     def _at(self, site: int, k: int, tests: Sequence[Span], holds: bool | None = None) -> Arm:
         """The meaning of some tests on part `k`, if they are told just before part `site`."""
         part, cases = self.parts[min(k, len(self.parts) - 1)], []
-        earlier = [self.parts[j] for j in self._chain_before(k)] if holds is None else []
+        guarded = [j for j in self._chain_before(k) if j in self._guards]
         for run in self.runs:
-            masked = any(
-                run in other.moves and j in self._guards
-                for j, other in zip(self._chain_before(k), earlier, strict=False)
-            )
+            masked = holds is None and any(run in self.parts[j].moves for j in guarded)
             taken = bool(run.moves) if holds else run in part.moves
             outcome = "taken" if taken else "beside" if holds else "passed over" if masked else run.untouched
             scene = self._scene(run, site)
@@ -75,7 +73,7 @@ class Placing(Reach):
         if not part.moves and (before := self._shown(k, -1)) and part.link == "else":
             sought = before
         specials = guards.specials_for(self.learner, first.scene, moves if part.moves else (), sought)
-        cases_before = (arm.meant for j in self._chain_before(k) if (arm := self._guards.get(j)))
+        cases_before = (self._guards[j].meant for j in guarded)
         told = (meant.readings()[0].form for meant in cases_before if meant and meant.understood)
         topic = next((piece for form in told for piece in form.walk() if piece.op in ("value", "input")), None)
         meant = guards.meaning(self.learner, tests, cases, specials, topic=topic)
@@ -98,7 +96,7 @@ class Placing(Reach):
 
     def _read(self, k: int) -> None:
         part, tests = self.parts[k], self._tests(k)
-        checks = [test for test in tests if test.best("mode") == "check" and test.surest("test") > 0.5]
+        checks = [test for test in tests if test.best("mode") == "check" and test.is_a_test]
         if checks:
             self._check(k, checks)
         if part.moves:
@@ -118,7 +116,7 @@ class Placing(Reach):
             guards.adopt(self.learner, narrowed)
             return
         tried: list[tuple[float, Arm]] = []
-        binds = any(test.surest("test") > 0.5 for test in tests)
+        binds = any(test.is_a_test for test in tests)
         for site in self._sites(k, tests):
             arm = self._at(site, k, tests)
             assert arm.meant
@@ -165,17 +163,11 @@ class Placing(Reach):
             return replaced[:1]  # before any of the cases has changed its record
         if not part.moves:
             return [replaced[0], k] if replaced else [k, *range(k - 1, max(k - 2, -1), -1)]
-        free = list(range(k - 1, max(-1, k - _REACH), -1))
-        free = free[
-            : next(
-                (
-                    n
-                    for n, j in enumerate(free)
-                    if not self._is_plain(j) or any(a.start <= j < a.end for a in self._guards.values())
-                ),
-                len(free),
-            )
-        ]
+
+        def is_free(j: int) -> bool:
+            return self._is_plain(j) and not any(arm.start <= j < arm.end for arm in self._guards.values())
+
+        free = list(takewhile(is_free, range(k - 1, max(-1, k - _REACH), -1)))
         late = (
             all(test.best("place") == "<" for test in tests)
             and not commits(part.first)

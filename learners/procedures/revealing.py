@@ -50,7 +50,7 @@ def _numbered(scene: Scene, family: Form) -> bool:
 
 def _searches(move: Move) -> bool:
     """Whether the words speak of looking further for something that is not in sight."""
-    missing = any(test.best("kind") == "present" and test.surest("test") > 0.5 for test in move.tests)
+    missing = any(test.best("kind") == "present" and test.is_a_test for test in move.tests)
     return missing or move.repeats or any(deed.verb == "seek" for deed in move.deeds)
 
 

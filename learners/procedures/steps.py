@@ -50,16 +50,21 @@ class Learner:
     def pages(self) -> list[Page]:
         return list({id(move.page): move.page for move in self.moves}.values())[:12]
 
+    @property
+    def settled(self) -> list[tuple[str, Form | None]]:
+        """The words whose meaning a person has given, each with its condition, or with None if they were waived."""
+        return [pair for cell in self.cells for said in cell.advice.values() for pair in said.meant]
+
     @cached_property
     def _places(self) -> dict[tuple[int, int], int]:
-        return {(move.cells[0], move.position): k for k, move in enumerate(self.moves)}
+        return {move.spot: k for k, move in enumerate(self.moves)}
 
     def later(self, move: Move) -> Sequence[Move]:
-        at = self._places.get((move.cells[0], move.position), len(self.moves)) + 1
+        at = self._places.get(move.spot, len(self.moves)) + 1
         return self.moves[at : at + _NEAR]
 
     def before(self, move: Move) -> Sequence[Move]:
-        at = self._places.get((move.cells[0], move.position), 0)
+        at = self._places.get(move.spot, 0)
         return self.moves[max(0, at - _NEAR) : at]
 
     def candidates(self, move: Move, group: Sequence[int] = ()) -> Sequence[Candidate]:
@@ -76,7 +81,7 @@ class Learner:
 
     def step(self, move: Move, group: Sequence[int] = ()) -> Step | Stop:
         readings = self.readings(move, group)
-        self.stepped[move.cells[0], move.position] = move, tuple(group)
+        self.stepped[move.spot] = move, tuple(group)
         if sum(reading.p for reading in readings) < LEAST:
             if move.op == "type" and readings and move.action.text == readings[0].form.args[-1]:
                 return Stop(move.cells, "tutor cannot tell where that text came from. Make it an input, or say it.")

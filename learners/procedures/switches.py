@@ -37,9 +37,7 @@ def _answer_for(move: Move) -> Form | None:
     agreeing = [name for name in agreeing if move.scene.values[name].isalpha() or echoes(name, move.name)]
     for text in (move.name, move.words):
         if len(named := [name for name in agreeing if echoes(text, name.replace("_", " "))]) == 1:
-            conditions = (
-                test.text for test in move.tests if test.surest("test") > 0.5 and test.best("kind") != "already"
-            )
+            conditions = (test.text for test in move.tests if test.is_a_test and test.best("kind") != "already")
             unrelated = any(
                 text and not (echoes(text, named[0]) or says(text, "want wants asked yes")) for text in conditions
             )
