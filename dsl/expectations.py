@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -182,6 +183,9 @@ class Shows(_Expectation, frozen=True, tag="shows"):
 class Leaves(_Expectation, frozen=True, tag="leaves"):
     def __str__(self) -> str:
         return "the form does not come back"
+
+
+NAME_IN_TEXT = re.compile(r"\{([^{}]+)\}")
 
 
 class Says(_Expectation, frozen=True, tag="says"):

@@ -41,9 +41,10 @@ def _heading(page: Page, i: int) -> str:
 def _is_wording(page: Page, i: int) -> bool:
     """Whether a control says what it does, and so the same in every record, rather than naming its own."""
     kin, name = np.flatnonzero(_builds(page) == _builds(page)[i])[:200].tolist(), caption(page, i)
-    own = item_of(page, i)
-    beside = [j for j in kin if j != i and page.holds(own, j) and _heading(page, j) == _heading(page, i)]
-    names = Counter(caption(page, j) for j in kin if _heading(page, j) == _heading(page, i))
+    own, heading = item_of(page, i), _heading(page, i)
+    kin = [j for j in kin if _heading(page, j) == heading]
+    beside = [j for j in kin if j != i and page.holds(own, j)]
+    names = Counter(caption(page, j) for j in kin)
     if len(names) == 1 or (beside and records(page)[i] >= 0):
         return page.get("role", i) == "button" or names[name] > 1 or bool(beside)
     return 2 * names[name] > names.total() and names[name] > 2
@@ -65,7 +66,8 @@ def side_by_side(page: Page, i: int, name: str) -> bool:
     """Whether a button that is in no record stands beside one of another name, and so does something else."""
     if facts.rows_around(page, i) or page.get("role", i) != "button" or caption(page, i) == name:
         return False
-    around = next((j for j in page.ancestors(i) if page.count_within(targets(page))[j] > 1), 0)
+    things = page.count_within(targets(page))
+    around = next((j for j in page.ancestors(i) if things[j] > 1), 0)
     buttons = np.flatnonzero(page.among("role", "button")).tolist()
     return any(page.holds(around, j) and caption(page, j) == name for j in buttons)
 

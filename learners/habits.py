@@ -12,11 +12,9 @@ from dsl.structure import caption, fields, first_class, interactive, targets
 from dsl.tasks import Habits
 from dsl.text import bare, code_words
 from learners import gates, notices
-from learners.acting import Reach, may_commit, reach_of
+from learners.acting import Reach, reach_of
 from learners.alignment import Move
 from learners.expectations.learning import expectations_of
-
-__all__ = ["habits_of", "may_commit"]
 
 RIVALS = 80
 

@@ -127,12 +127,17 @@ def regions(page: Page) -> Mask:
     return page.subtrees(page.only([*_styled(page), *_successes(page)]))
 
 
+@derived
+def _titles(page: Page) -> Mask:
+    return page.among("role", "heading") & page.where("text", lambda text: " " in text and not SUCCEEDING.search(text))
+
+
 def masked(text: str, scene: Scene, target: int = -1) -> str:
     """A notice without the run's values, or the words of the record that it tells of."""
     page = scene.page
-    data = page.among("role", "heading") & page.where("text", lambda text: " " in text and not SUCCEEDING.search(text))
+    data = _titles(page)
     if target >= 0 and is_listed(page, target):
-        data |= page.subtrees(page.only([records(page)[target]])) & ~page.subtrees(page.among("role", "button"))
+        data = data | (page.subtrees(page.only([records(page)[target]])) & ~page.subtrees(page.among("role", "button")))
     shown = [page.get("text", i) for i in np.flatnonzero(data)[:100].tolist() if i != target]
     shown += [page.get("value", i) for i in np.flatnonzero(page.has(State.EDITABLE))[:100].tolist()]
     # A status such as "Approved" in the record is also the word for what happened.

@@ -101,17 +101,20 @@ def _past(own: Path, offer: Offer, locks: ExitStack) -> tuple[list[Overlap], set
             changed = max((path.stat().st_mtime for path in folder.glob(f"{journal.FILE}*")), default=0.0)
             with journal.connect(folder) as database:
                 first_journal.upgrade(database, changed)
-                names |= {heading.name for heading in journal.headings(database).values()}
-                found += _batches_in(database, folder, folder == own, offer)
+                headings = journal.headings(database)
+                names |= {heading.name for heading in headings.values()}
+                found += _batches_in(database, headings, folder, folder == own, offer)
         except _FAULTS as error:
             if folder == own:  # another's may be damaged, or not ours to read
                 raise _unusable(folder, error) from error
     return sorted(found, key=lambda one: (one.heading.ran, one.own, one.batch), reverse=True), names
 
 
-def _batches_in(database: sqlite3.Connection, folder: Path, own: bool, offer: Offer) -> Iterator[Overlap]:
+def _batches_in(
+    database: sqlite3.Connection, headings: dict[int, Heading], folder: Path, own: bool, offer: Offer
+) -> Iterator[Overlap]:
     later: set[tuple[str, ...]] = set()
-    for batch, heading in sorted(journal.headings(database).items(), key=lambda item: (-item[1].ran, -item[0])):
+    for batch, heading in sorted(headings.items(), key=lambda item: (-item[1].ran, -item[0])):
         alike = same_task(heading.task, offer.task, own=False) or mended(heading.task, offer.task)
         if own or (alike and same_host(heading.site, offer.site)):
             followed = any((heading.sheet, heading.worksheet or title) == (sheet, title) for sheet, title in later)

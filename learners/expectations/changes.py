@@ -135,7 +135,7 @@ def leaving(move: Move) -> Leaves | None:
 
 
 def has_left(_: Leaves, done: Following) -> Unmet | None:
-    form = _form_of(done.before.page, -1 if done.action.target is None else done.action.target)
+    form = _form_of(done.before.page, done.target)
     if form and form <= _controls(done.after):
         return Unmet("the form is still there, though in the lesson it went once it was sent")
     return None

@@ -111,6 +111,10 @@ class Following:
     earned: bool = False
 
     @property
+    def target(self) -> int:
+        return -1 if self.action.target is None else self.action.target
+
+    @property
     def caption(self) -> str:
         return "" if self.action.target is None else caption(self.before.page, self.action.target)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from dsl.expectations import Confirmed, NoError, NoQuestion, Quiet, Says
+from dsl.expectations import NAME_IN_TEXT, Confirmed, NoError, NoQuestion, Quiet, Says
 from dsl.forms import Scene
 from dsl.inverse import attempt, known
 from dsl.meanings import meaning
@@ -74,7 +74,7 @@ def silence(move: Move) -> Quiet | None:
 
 
 def is_quiet(_: Quiet, done: Following) -> Unmet | None:
-    said = [*notices.fresh(done.before, done.after, _target(done)), *notices.remarks(done.before, done.after)]
+    said = [*notices.fresh(done.before, done.after, done.target), *notices.remarks(done.before, done.after)]
     for one in said:
         if len(plain_words(one.masked)) > 1 and (one.refuses or not notices.SUCCEEDING.search(one.masked)):
             return Unmet(f"the page says “{shorten(one.text, 200)}”, where in the lesson it said nothing", one.refuses)
@@ -97,7 +97,7 @@ def is_confirmed(confirmed: Confirmed, done: Following) -> Unmet | None:
         values = (value for form in confirmed.values if (value := attempt(done.before, form)))
         absent = next((value for value in values if not any(names(text, value) for text in own)), "")
         return Unmet(f"the page says “{shorten(own[0], 200)}”, which does not name “{absent}”") if absent else None
-    fresh = notices.fresh(done.before, done.after, _target(done)) or notices.remarks(done.before, done.after)
+    fresh = notices.fresh(done.before, done.after, done.target) or notices.remarks(done.before, done.after)
     if not fresh and _confirmations(confirmed, done):
         return Unmet(f"the page says “{confirmed.like}”, but it said so before this step too")
     said = next((f"; it says “{shorten(one.text, 200)}”" for one in fresh), "")
@@ -105,8 +105,8 @@ def is_confirmed(confirmed: Confirmed, done: Following) -> Unmet | None:
 
 
 def _confirmations(confirmed: Confirmed, done: Following) -> list[Notice]:
-    shown = notices.on(done.after, done.before, _target(done))
-    shown += notices.remarks(done.before, done.after, _target(done), done.effect.written)
+    shown = notices.on(done.after, done.before, done.target)
+    shown += notices.remarks(done.before, done.after, done.target, done.effect.written)
     return [one for one in shown if tells_the_same(confirmed.like, one.masked, loosely=confirmed.gist)]
 
 
@@ -122,17 +122,13 @@ def _own_confirmations(confirmed: Confirmed, done: Following) -> list[str]:
     if own or not effect.sent or notices.says_the_same(page, after):
         return own
     passed = (text for text in effect.written if not includes(after.text_of(0), text))
-    gone = [text for text in passed if tells_the_same(confirmed.like, notices.masked(text, done.before, _target(done)))]
-    answered = any(not one.prose for one in notices.fresh(done.before, after, _target(done)))
+    gone = [text for text in passed if tells_the_same(confirmed.like, notices.masked(text, done.before, done.target))]
+    answered = any(not one.prose for one in notices.fresh(done.before, after, done.target))
     return [] if answered else gone or [one.text for one in shown if done.earned]
 
 
 def has_own_confirmation(done: Following) -> bool:
     return any(isinstance(one, Confirmed) and _own_confirmations(one, done) for one in done.expected)
-
-
-def _target(done: Following) -> int:
-    return -1 if done.action.target is None else done.action.target
 
 
 def no_error_yet(expected: NoError, sending: Sending) -> Unmet | None:
@@ -143,10 +139,10 @@ def no_error_yet(expected: NoError, sending: Sending) -> Unmet | None:
 
 def no_error(expected: NoError, done: Following) -> Unmet | None:
     confirmed = has_own_confirmation(done)
-    found = _complaints(expected, done.before, done.after, _target(done))
+    found = _complaints(expected, done.before, done.after, done.target)
     texts = [one.text for one in found if not (confirmed and _is_beside_the_point(one, done))]
     if not confirmed and not expected.plain:  # an error may have come and gone while tutor waited
-        passed = {text: notices.masked(text, done.before, _target(done)) for text in done.effect.alerts}
+        passed = {text: notices.masked(text, done.before, done.target) for text in done.effect.alerts}
         texts += [
             text
             for text, masked in passed.items()
@@ -213,4 +209,4 @@ def says_so(says: Says, page: Page, values: Mapping[str, str]) -> bool:
 
 
 def _filled_in(says: Says, values: Mapping[str, str]) -> str:
-    return re.sub(r"\{([^{}]+)\}", lambda found: values.get(found[1], found[0]), says.text)
+    return NAME_IN_TEXT.sub(lambda found: values.get(found[1], found[0]), says.text)

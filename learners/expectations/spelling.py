@@ -119,6 +119,8 @@ def amounts_meant(text: str) -> set[Decimal]:
 
 def moments_meant(text: str, order: str = "") -> set[datetime]:
     """What a text may mean as a day or a time of day. The order, "dmy" or "mdy", settles 03/04/2024."""
+    if not re.search(r"\d", text):  # every shape has a digit, and a whole page's texts may be tried
+        return set()
     orders = [pair for name, pair in (("dmy", "%d %m"), ("mdy", "%m %d")) if order in ("", name)]
     shapes = ["%Y %m %d", *(f"{pair} {year}" for pair in orders for year in ("%Y", "%y"))]
     shapes += [f"{pair} %Y" for month in ("%b", "%B") for pair in (f"%d {month}", f"{month} %d")]

@@ -13,11 +13,11 @@ from dsl.inverse import attempt, contains
 from dsl.meanings import FUNCTION_WORDS
 from dsl.tasks import Reading, Stop
 from dsl.text import includes, shorten
+from learners.acting import may_commit
 from learners.alignment import Move
 from learners.conditions import Case, Condition, conditions
 from learners.conditions.drafts import ALWAYS
 from learners.conditions.search import DOUBT, Specials
-from learners.habits import may_commit
 from learners.language.clauses import Span
 from learners.lesson import Advice
 from learners.prior import is_bound

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from dsl.english import describe
 from dsl.forms import Form
+from learners.acting import may_commit
 from learners.alignment import Move
 from learners.decide import errands
-from learners.habits import may_commit
 from learners.lesson import Advice
 from learners.procedures import described, guards
 from learners.procedures.choices import Alternative, Weighed

@@ -14,8 +14,8 @@ from dsl.page import State
 from dsl.structure import caption, make, records, targets, things
 from dsl.tasks import If, Step, Stop, Until
 from dsl.text import includes
+from learners.acting import may_commit
 from learners.alignment import Move
-from learners.habits import may_commit
 from learners.prior import is_bound
 from learners.procedures.steps import Learned, Learner, anchors_of, cells_of, made, set_of, tests_of, words_of
 from learners.sentences import echoes, says

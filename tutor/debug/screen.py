@@ -75,6 +75,7 @@ class Debugger(Screen[None]):
         super().__init__()
         self._session, self._subjects, self._load = session, subjects, load
         self._accounts: dict[tuple[int, str], Account] = {}
+        self._choices: dict[str, RenderableType] = {}  # by backend, since each learns the whole task again
         self.subject, self.backend = start, backend or session.backend or DEFAULT
         self.reading = self.held = 0  # the one that is looked at, and the one that it is set against
         self.frame, self._frames = -1, 0  # -1 is the last
@@ -194,7 +195,9 @@ class Debugger(Screen[None]):
     def _view(self, account: Account, tab: str) -> RenderableType:
         if tab == "alignment":
             aligned = views.alignment(self._session, self._subjects, account.subject)
-            return Group(aligned, views.choices(self._session, account.backend))
+            if (name := account.backend.name) not in self._choices:
+                self._choices[name] = views.choices(self._session, account.backend)
+            return Group(aligned, self._choices[name])
         if not (count := len(account.ranking.candidates)) or tab == "page":
             return text(f"No reading fits. {account.ranking.reason}")
         reading, held = min(self.reading, count - 1), min(self.held, count - 1)

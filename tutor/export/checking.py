@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, assert_never
 
@@ -86,7 +85,7 @@ def _check(one: Expectation, form: Form, caption: str, value: Value, is_confirme
         case checks.Leaves():
             return "form_goes()"
         case checks.Says():
-            pieces = re.split(r"\{([^{}]+)\}", one.text)
+            pieces = checks.NAME_IN_TEXT.split(one.text)
             parts = [value(Form("input", piece) if k % 2 else piece) for k, piece in enumerate(pieces) if piece]
             return _call("page_says", " + ".join(parts), *["present=False"] * (not one.present))
         case checks.Uses() | checks.Names() | checks.StandsAlone() | checks.Written() | checks.Keeps() | checks.Reads():

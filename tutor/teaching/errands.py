@@ -14,6 +14,7 @@ from dsl.errors import TutorError
 from dsl.forms import Form
 from dsl.operators.errands import whole_address
 from dsl.tasks import Reading, Step, Task
+from sessions import edits
 from sessions.session import Session
 from tutor.replay import Given, needs
 from tutor.replay.called import check_calls, load_called, secret_names
@@ -52,7 +53,7 @@ class Errands:
             raise TutorError("Give each value of /call as NAME=VALUE, in quotes if it has a space in it.")
         given = tuple((name, value) for name, _, value in (word.partition("=") for word in words))
         spot = await self.demonstrate_call(Action("call", text=str(self.find(file)), given=given))
-        shown = next(cell for cell in self._teaching.session.cells if cell.id == spot.cell).shown
+        shown = edits.find(self._teaching.session, spot.cell).shown
         return "\n".join(f"{name} = {value}" for one in shown[-1:] for name, value in one.action.got)
 
     async def demonstrate_call(self, action: Action) -> Spot:

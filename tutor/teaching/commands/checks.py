@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from dsl.errors import TutorError
-from dsl.expectations import Expectation, Says
+from dsl.expectations import NAME_IN_TEXT, Expectation, Says
 from learners.expectations.replies import says_so
 from sessions import edits
 from tutor.teaching.commands.registry import checking, spot_named
@@ -71,7 +70,7 @@ async def _add(teaching: Teaching, says: Says) -> None:
     if not (shown := edits.find(teaching.session, spot.cell).shown[spot.position :]):
         raise TutorError("A check follows an action. Show the step first.")
     values = shown[0].scene.values
-    if unknown := [name for name in re.findall(r"\{([^{}]+)\}", says.text) if name not in values]:
+    if unknown := [name for name in NAME_IN_TEXT.findall(says.text) if name not in values]:
         raise TutorError(f"There is no input or earlier output named {unknown[0]}.")
     if (after := shown[0].after) and not after.dialog and says_so(says, after, values) != says.present:
         raise TutorError(f"After this step in the lesson, the page {'did not say' if says.present else 'said'} that.")
